@@ -1,0 +1,69 @@
+import type { Scenario } from './scenario.ts';
+import type { Trace } from './trace.ts';
+import type { Tally } from './verdict.ts';
+
+/** The day on which the docs were read as they stood, and the version that they described. */
+export const DOCS_SNAPSHOT = { date: '2026-08-22', version: '2.1.240' } as const;
+
+export type Source =
+  | { kind: 'docs'; page: string; section: string; read: string }
+  | { kind: 'article' }
+  | { kind: 'observed' };
+
+export interface Claim {
+  /** `family.name` */
+  id: string;
+  /** One sentence. */
+  claim: string;
+  source: Source;
+  /** The version from which it is promised or was seen; by default, that of the docs that were read. */
+  since?: string;
+  /** Set where the build decides by a race: the scenario runs this many times, and only the rate is reported. */
+  race?: { runs: number };
+}
+
+interface RuleBase extends Claim {
+  since: string;
+  /** An invariant's witness, or the example itself. Rules that share one object share one run. */
+  scenario: Scenario;
+}
+
+export interface Invariant extends RuleBase {
+  form: 'invariant';
+  judge(trace: Trace, tally: Tally): void;
+}
+
+/** Judged by the expectations in its scenario that carry its id, and by the controls that carry its id or none. */
+export interface Example extends RuleBase {
+  form: 'example';
+}
+
+export type Rule = Invariant | Example;
+
+export const article: Source = { kind: 'article' };
+export const observed: Source = { kind: 'observed' };
+
+/** `page` is the path under code.claude.com/docs/en/, and `section` the anchor on it. */
+export function docs(page: string, section: string): Source {
+  return { kind: 'docs', page, section, read: DOCS_SNAPSHOT.date };
+}
+
+export function changelog(version: string): Source {
+  return docs('changelog', version.replaceAll('.', '-'));
+}
+
+export function urlOf(source: Source): string | undefined {
+  return source.kind === 'docs' ? `https://code.claude.com/docs/en/${source.page}#${source.section}` : undefined;
+}
+
+export function familyOf(id: string): string {
+  return id.slice(0, id.indexOf('.'));
+}
+
+export function invariant({ witness, ...rule }: Claim & { witness: Scenario; judge: Invariant['judge'] }): Invariant {
+  return { since: DOCS_SNAPSHOT.version, ...rule, form: 'invariant', scenario: witness };
+}
+
+export function examples(claims: Claim[], scenario: Scenario): Example[] {
+  return claims.map((claim) => ({ since: DOCS_SNAPSHOT.version, ...claim, form: 'example', scenario }));
+}

@@ -1,0 +1,40 @@
+import type { z } from 'zod';
+import type * as schema from './scenario-schema.ts';
+
+// Types only, so that importing the vocabulary never loads the validator.
+export type Scenario = z.infer<typeof schema.scenario>;
+export type Step = z.infer<typeof schema.step>;
+export type SayStep = Extract<Step, { say: string }>;
+export type Move = z.infer<typeof schema.move>;
+export type Call = z.infer<typeof schema.call>;
+export type Content = z.infer<typeof schema.content>;
+export type Expectation = z.infer<typeof schema.expectation>;
+export type Amount = z.infer<typeof schema.amount>;
+
+/** The model that builds are started with, unless `args` names another. Thresholds and reminders vary with it. */
+export const PINNED_MODEL = 'claude-sonnet-4-6';
+
+/** What a `write` call writes when the scenario does not say. */
+export const DEFAULT_CONTENT = 'written by the scenario\n';
+
+/** The two turns that `compact: auto` stands for: one that reports a full window, and one that finds it so. */
+export const AUTO_COMPACT_TURNS: readonly SayStep[] = [{ say: 'fill the window', usage: 195_000 }, { say: 'go on' }];
+
+export function expectationsOf(step: Step): Expectation[] {
+  return step.expect === undefined ? [] : [step.expect].flat();
+}
+
+/** The files whose state a step's expectations ask about. */
+export function watchedFiles(step: Step): string[] {
+  return expectationsOf(step).flatMap(({ made = [], absent = [], file = {} }) => [
+    ...made,
+    ...absent,
+    ...Object.keys(file),
+  ]);
+}
+
+/** Splits a typed `/name args`. */
+export function typedCommand(message: string): { name: string; args: string } | undefined {
+  const match = /^\/(\S+)\s*([\s\S]*)$/.exec(message.trim());
+  return match ? { name: match[1] ?? '', args: match[2] ?? '' } : undefined;
+}

@@ -1,0 +1,149 @@
+import type { Entry, Setup } from './setup.ts';
+
+// Throughout, an absent field was not observable, and an empty one was seen to be empty.
+
+/** What one request to the API held. */
+export interface RequestView {
+  /** Every text in the messages, in order. */
+  texts?: readonly string[];
+  /** The system prompt and the tools' descriptions. */
+  system?: readonly string[];
+  /** The entries of each skill listing, one text a listing. */
+  listings?: readonly string[];
+  /** The names in all listings, each once. */
+  listed?: readonly string[];
+  /** Each listed name's latest description; empty for a bare name. */
+  descriptions?: ReadonlyMap<string, string>;
+  /** Every copy of a skill's text, attached ones included, in order. */
+  bodies?: readonly string[];
+  model?: string;
+  effort?: string;
+  thinking?: boolean;
+  tools?: readonly string[];
+}
+
+export interface MessageEvent {
+  kind: 'message';
+  midTurn: boolean;
+  text?: string;
+}
+
+export interface InvokeEvent {
+  kind: 'invoke';
+  /** The name that the subject reports for the skill, or the one asked for if it was refused. */
+  skill: string;
+  by: 'user' | 'claude';
+  args?: string;
+  outcome: { body: string } | 'note' | 'refused' | 'forked';
+  /** Shared by the calls of one reply, or by the skills stacked in one message. */
+  batch?: number;
+  asked?: boolean;
+  /** The tool result. */
+  result?: string;
+  /** The permission rules that a recorded session says were granted. */
+  granted?: readonly string[];
+}
+
+export interface ToolEvent {
+  kind: 'tool';
+  name: string;
+  /** The command for Bash, the absolute path for a file tool, else the input as JSON. */
+  input: string;
+  batch?: number;
+  inFork?: boolean;
+  asked?: boolean;
+  /** `refused` by a rule, a hook or the user; `failed` for any other error. */
+  outcome?: 'ran' | 'failed' | 'refused';
+  result?: string;
+}
+
+/** The last request of a turn. A turn that sent none has none. */
+export interface ContextEvent extends RequestView {
+  kind: 'context';
+}
+
+/** The last request of a fork or subagent. */
+export interface ForkEvent extends RequestView {
+  kind: 'fork';
+}
+
+export interface Attachment {
+  skill: string;
+  text: string;
+}
+
+export interface CompactEvent {
+  kind: 'compact';
+  trigger?: 'manual' | 'auto';
+  attached?: readonly Attachment[];
+  /** Bodies that stayed in place, among the last messages that the summary did not replace. */
+  spared?: readonly string[];
+  /** The request for the summary. */
+  request?: RequestView;
+}
+
+export interface WriteEvent {
+  kind: 'write';
+  files: ReadonlyMap<string, Entry | null>;
+  /** Whether the subject is known to have rescanned its skills since. */
+  reloaded: boolean;
+}
+
+/** What a step showed outside the requests. It is the step's last event. */
+export interface ShownEvent {
+  kind: 'shown';
+  /** What the build printed for the user. */
+  output?: string;
+  /** The debug log so far. */
+  log?: string;
+  screen?: string;
+  /** The commands offered to the user. */
+  commands?: readonly string[];
+  announced?: boolean;
+  /** The files that the step's expectations name, by absolute path; null if missing. */
+  files?: ReadonlyMap<string, string | null>;
+}
+
+/** A new session in a new process is a `restart` followed by a `clear`. */
+export interface BreakEvent {
+  kind: 'restart' | 'suspected-restart' | 'clear';
+}
+
+export interface Origin {
+  /** The index of the scenario's step. */
+  step?: number;
+  /** The line in a recorded session. */
+  line?: number;
+  /** The version that recorded it. */
+  version?: string;
+}
+
+export type Event = Origin &
+  (
+    | MessageEvent
+    | InvokeEvent
+    | ToolEvent
+    | ContextEvent
+    | ForkEvent
+    | CompactEvent
+    | WriteEvent
+    | ShownEvent
+    | BreakEvent
+  );
+
+export interface Trace {
+  /** Absent for a recorded session, whose files are not known. */
+  setup?: Setup;
+  /** Set when earlier events are missing, as in a recording that begins at a compaction. */
+  partial?: boolean;
+  events: readonly Event[];
+}
+
+export function bodyOf(event: InvokeEvent): string | undefined {
+  return typeof event.outcome === 'object' ? event.outcome.body : undefined;
+}
+
+export function outcomeOf(event: InvokeEvent): 'loaded' | 'noted' | 'refused' | 'forked' {
+  if (typeof event.outcome === 'object') return 'loaded';
+  return event.outcome === 'note' ? 'noted' : event.outcome;
+}
