@@ -9,12 +9,18 @@ export interface ToolUse {
 /** The tool call that a scenario's shorthand stands for. */
 export function toolUseOf(call: Call): ToolUse {
   if ('skill' in call) {
-    return { name: 'Skill', input: { skill: call.skill, ...(call.args !== undefined && { args: withPaths(call.args) }) } };
+    return {
+      name: 'Skill',
+      input: { skill: call.skill, ...(call.args !== undefined && { args: withPaths(call.args) }) },
+    };
   }
   if ('bash' in call) return { name: 'Bash', input: { command: withPaths(call.bash) } };
   if ('read' in call) return { name: 'Read', input: { file_path: locate(call.read) } };
   if ('write' in call) {
-    return { name: 'Write', input: { file_path: locate(call.write), content: withPaths(call.content ?? DEFAULT_CONTENT) } };
+    return {
+      name: 'Write',
+      input: { file_path: locate(call.write), content: withPaths(call.content ?? DEFAULT_CONTENT) },
+    };
   }
   if ('edit' in call) {
     return { name: 'Edit', input: { file_path: locate(call.edit), old_string: call.from, new_string: call.to } };

@@ -1,4 +1,4 @@
-import type { Scenario } from './scenario.ts';
+import type { Expectation, Scenario } from './scenario.ts';
 import type { Trace } from './trace.ts';
 import type { Tally } from './verdict.ts';
 
@@ -6,9 +6,7 @@ import type { Tally } from './verdict.ts';
 export const DOCS_SNAPSHOT = { date: '2026-08-22', version: '2.1.240' } as const;
 
 export type Source =
-  | { kind: 'docs'; page: string; section: string; read: string }
-  | { kind: 'article' }
-  | { kind: 'observed' };
+  { kind: 'docs'; page: string; section: string; read: string } | { kind: 'article' } | { kind: 'observed' };
 
 export interface Claim {
   /** `family.name` */
@@ -48,8 +46,19 @@ export function docs(page: string, section: string): Source {
   return { kind: 'docs', page, section, read: DOCS_SNAPSHOT.date };
 }
 
-export function changelog(version: string): Source {
-  return docs('changelog', version.replaceAll('.', '-'));
+/** A source, with what else may be said of a claim. */
+export type Basis = Source & Pick<Claim, 'since' | 'race'>;
+
+export function since(version: string, basis: Basis): Basis {
+  return { ...basis, since: version };
+}
+
+export function racy(runs: number, basis: Basis): Basis {
+  return { ...basis, race: { runs } };
+}
+
+export function changelog(version: string): Basis {
+  return since(version, docs('changelog', version.replaceAll('.', '-')));
 }
 
 export function urlOf(source: Source): string | undefined {
@@ -64,6 +73,15 @@ export function invariant({ witness, ...rule }: Claim & { witness: Scenario; jud
   return { since: DOCS_SNAPSHOT.version, ...rule, form: 'invariant', scenario: witness };
 }
 
-export function examples(claims: Claim[], scenario: Scenario): Example[] {
-  return claims.map((claim) => ({ since: DOCS_SNAPSHOT.version, ...claim, form: 'example', scenario }));
+/** States a claim beside the expectation that shows it. A later step adds to it with `rule: id`. */
+export type StateClaim = (id: string, basis: Basis, claim: string, expectation: Expectation) => Expectation;
+
+/** The rules that one scenario carries. */
+export function examples(write: (claim: StateClaim) => Scenario): Example[] {
+  const claims: Omit<Example, 'scenario'>[] = [];
+  const scenario = write((id, { since = DOCS_SNAPSHOT.version, race, ...source }, claim, expectation) => {
+    claims.push({ id, claim, source, since, race, form: 'example' });
+    return { ...expectation, rule: id };
+  });
+  return claims.map((claim) => ({ ...claim, scenario }));
 }

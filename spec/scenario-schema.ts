@@ -87,7 +87,10 @@ export const call = z.union([
 export const move = z.union([
   ...call.options,
   z.strictObject({ parallel: z.array(call).min(1).describe('Several calls in one reply'), usage }),
-  z.strictObject({ interject: z.string().min(1).describe('A user message sent while the next reply is pending') }),
+  z.strictObject({
+    interject: z.string().min(1).describe('A user message sent while the next reply is pending'),
+    ending: z.boolean().optional().describe('That reply ends the turn, so the message starts the next one'),
+  }),
   z.strictObject({ change: changes.describe('Files changed, and skills reloaded, before the next reply') }),
 ]);
 
@@ -133,8 +136,12 @@ export const step = z.union([
 export const scenario = z.strictObject({
   format: z.literal(1).optional().describe('The version of this file format'),
   title: z.string().min(1),
-  source: z.url({ protocol: /^https?$/ }).optional().describe('Where the claim was made'),
+  source: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('Where the claim was made'),
   knownBad: z.array(z.string()).optional().describe('Versions or ranges on which the scenario is known to fail'),
+  invariants: names.optional().describe('Invariants of the catalogue that must hold on this scenario too'),
   files: z.record(path, content).optional().describe('Relative to a fresh git repository; ~/ is the home folder'),
   git: z.boolean().optional().describe('false leaves the folder without a .git'),
   trusted: z.boolean().optional().describe('Whether the user has accepted the trust dialog for the start folder'),

@@ -17,6 +17,9 @@ export const PINNED_MODEL = 'claude-sonnet-4-6';
 /** What a `write` call writes when the scenario does not say. */
 export const DEFAULT_CONTENT = 'written by the scenario\n';
 
+/** The input tokens that the API reports when the scenario does not say. */
+export const USUAL_TOKENS = 10;
+
 /** The two turns that `compact: auto` stands for: one that reports a full window, and one that finds it so. */
 export const AUTO_COMPACT_TURNS: readonly SayStep[] = [{ say: 'fill the window', usage: 195_000 }, { say: 'go on' }];
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { locate, REPO, withPaths } from './paths.ts';
-import type { Content, Scenario } from './scenario.ts';
+import type { Content, Scenario, Step } from './scenario.ts';
 
 export type Entry = string | { link: string } | { base64: string } | { folder: true };
 
@@ -13,6 +13,8 @@ export interface Setup {
   pace: number;
   trusted: boolean;
   terminal: boolean;
+  /** Whether later steps change the flags or folders, in ways that the trace's events do not show. */
+  steered: boolean;
 }
 
 const PROSE = 'Plain words pad this text to the length that is wanted, and they carry no instruction at all.\n';
@@ -48,7 +50,9 @@ function entryOf(name: string, content: Content): Entry {
 
 /** Files as a scenario writes them, by absolute path; null deletes a file or a whole folder. */
 export function changesOf(files: Record<string, Content | null>): Map<string, Entry | null> {
-  return new Map(Object.entries(files).map(([name, content]) => [locate(name), content === null ? null : entryOf(name, content)]));
+  return new Map(
+    Object.entries(files).map(([name, content]) => [locate(name), content === null ? null : entryOf(name, content)]),
+  );
 }
 
 export function launchOf({ args = [], env = {} }: Pick<Scenario, 'args' | 'env'>): Pick<Setup, 'args' | 'env'> {
@@ -56,6 +60,11 @@ export function launchOf({ args = [], env = {} }: Pick<Scenario, 'args' | 'env'>
     args: args.map(withPaths),
     env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, withPaths(value)])),
   };
+}
+
+function steers(step: Step): boolean {
+  if ('restart' in step) return step.args !== undefined || step.env !== undefined;
+  return 'request' in step || ('say' in step && /^\/(add-dir|cd|autocompact|model)\b/.test(step.say));
 }
 
 export function setupOf(scenario: Scenario): Setup {
@@ -69,5 +78,6 @@ export function setupOf(scenario: Scenario): Setup {
     pace: scenario.pace ?? 0,
     trusted: scenario.trusted ?? terminal,
     terminal,
+    steered: scenario.steps.some(steers),
   };
 }

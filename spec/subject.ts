@@ -17,6 +17,9 @@ export interface Subject extends SubjectInfo {
 /** The scenario is beyond this subject or this machine, so its rules are `unknown`. */
 export class Unobservable extends Error {}
 
+/** The subject ran, but the session took a course that the scenario has no script for. */
+export class OffScript extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

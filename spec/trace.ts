@@ -32,6 +32,8 @@ export interface InvokeEvent {
   kind: 'invoke';
   /** The name that the subject reports for the skill, or the one asked for if it was refused. */
   skill: string;
+  /** The name asked for, where that is another. */
+  calledAs?: string;
   by: 'user' | 'claude';
   args?: string;
   outcome: { body: string } | 'note' | 'refused' | 'forked';
@@ -60,6 +62,8 @@ export interface ToolEvent {
 /** The last request of a turn. A turn that sent none has none. */
 export interface ContextEvent extends RequestView {
   kind: 'context';
+  /** The input tokens that the API reported in reply. */
+  usage?: number;
 }
 
 /** The last request of a fork or subagent. */
@@ -136,6 +140,8 @@ export interface Trace {
   setup?: Setup;
   /** Set when earlier events are missing, as in a recording that begins at a compaction. */
   partial?: boolean;
+  /** Set by a subject that has only some of a build's own words: whether it could ever show this text. */
+  couldShow?(text: string): boolean;
   events: readonly Event[];
 }
 

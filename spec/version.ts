@@ -4,7 +4,9 @@ export function isVersion(text: string): boolean {
 
 export function compareVersions(first: string, second: string): number {
   const others = second.split('.');
-  const gaps = first.split('.').map((part, index) => Number.parseInt(part, 10) - Number.parseInt(others[index] ?? '0', 10));
+  const gaps = first
+    .split('.')
+    .map((part, index) => Number.parseInt(part, 10) - Number.parseInt(others[index] ?? '0', 10));
   return gaps.find((gap) => gap !== 0) ?? 0;
 }
 

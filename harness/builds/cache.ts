@@ -1,0 +1,134 @@
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
+import { hold, isAlive } from '../lifetime.ts';
+import { install, OLDEST_BUILD, packageOf } from './registry.ts';
+
+export interface CachedBuild {
+  version: string;
+  /** The file that starts it. */
+  path: string;
+  bytes: number;
+  lastUsed: Date;
+}
+
+/** Holds the size of the build as fetched, and by its date, when the build was last used. */
+const RECEIPT = 'receipt';
+const PARTIAL = /^\.partial-(\d+)-/;
+const LEASE = /^lease-(\d+)$/;
+
+export function cacheFolder(): string {
+  const chosen = process.env.SKILL_CONFORMANCE_CACHE;
+  return chosen ? resolve(chosen) : envPaths('skill-conformance', { suffix: '' }).cache;
+}
+
+function entryIn(folder: string, version: string): string {
+  const { name, entry } = packageOf(version);
+  return join(folder, 'node_modules', name, entry);
+}
+
+/** Undefined if the build is missing or damaged. */
+function inspect(version: string): CachedBuild | undefined {
+  const folder = join(cacheFolder(), version);
+  const path = entryIn(folder, version);
+  try {
+    const { size } = statSync(path);
+    if (readFileSync(join(folder, RECEIPT), 'utf8') !== String(size)) return undefined;
+    return { version, path, bytes: size, lastUsed: statSync(join(folder, RECEIPT)).mtime };
+  } catch {
+    return undefined;
+  }
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+export function cachedBuilds(): CachedBuild[] {
+  const versions = namesIn(cacheFolder()).filter(isVersion).sort(compareVersions);
+  return versions.flatMap((version) => inspect(version) ?? []);
+}
+
+async function sweepInterruptedDownloads(): Promise<void> {
+  for (const name of namesIn(cacheFolder())) {
+    const pid = PARTIAL.exec(name)?.[1];
+    if (pid && !isAlive(Number(pid))) await rm(join(cacheFolder(), name), { recursive: true, force: true });
+  }
+}
+
+/** A build appears by one rename, so neither a second run nor a later one can see half of it. */
+async function download(version: string): Promise<void> {
+  await mkdir(cacheFolder(), { recursive: true });
+  await sweepInterruptedDownloads();
+  const partial = await mkdtemp(join(cacheFolder(), `.partial-${process.pid}-`));
+  const release = hold(() => rm(partial, { recursive: true, force: true }));
+  try {
+    const [fetched, target] = [join(partial, 'build'), join(cacheFolder(), version)];
+    await install(version, fetched);
+    await rm(join(fetched, '.npm'), { recursive: true, force: true });
+    writeFileSync(join(fetched, RECEIPT), String(statSync(entryIn(fetched, version)).size));
+    if (existsSync(target) && !inspect(version)) await rename(target, join(partial, 'damaged')).catch(() => {});
+    await rename(fetched, target).catch((error: unknown) => {
+      if (!inspect(version)) throw error;
+    });
+  } finally {
+    await release();
+  }
+}
+
+function isLeasedElsewhere(version: string): boolean {
+  const holders = namesIn(join(cacheFolder(), version)).flatMap((name) => LEASE.exec(name)?.[1] ?? []);
+  return holders.map(Number).some((pid) => pid !== process.pid && isAlive(pid));
+}
+
+/** Marks a build as in use, so that another run does not prune it. */
+function lease(version: string): void {
+  const folder = join(cacheFolder(), version);
+  try {
+    for (const name of namesIn(folder)) {
+      const pid = LEASE.exec(name)?.[1];
+      if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { force: true });
+    }
+    writeFileSync(join(folder, `lease-${process.pid}`), '');
+    utimesSync(join(folder, RECEIPT), new Date(), new Date());
+  } catch {
+    // A read-only cache still serves the builds that it has, and nobody can prune it.
+  }
+}
+
+export async function fetchBuild(version: string, onDownload: () => void = () => {}): Promise<CachedBuild> {
+  if (!isVersion(version)) throw new Error(`${JSON.stringify(version)} is not a version, such as 2.1.358`);
+  if (isBefore(version, OLDEST_BUILD)) throw new Error(`builds before ${OLDEST_BUILD} cannot be subjects`);
+  if (!inspect(version)) {
+    onDownload();
+    await download(version).catch((error: NodeJS.ErrnoException) => {
+      if (!error.code) throw error;
+      throw new Error(`cannot write to the build cache (${error.code}); SKILL_CONFORMANCE_CACHE names another folder`);
+    });
+  }
+  const build = inspect(version);
+  if (!build) throw new Error(`Claude Code ${version} is damaged in the build cache`);
+  lease(version);
+  return build;
+}
+
+/** Removes the least recently used builds until the rest fit, and returns what it removed. */
+export async function pruneBuilds(
+  maxBytes: number,
+  mayRemove: (version: string) => boolean = () => true,
+): Promise<CachedBuild[]> {
+  await sweepInterruptedDownloads();
+  const builds = cachedBuilds().sort((a, b) => a.lastUsed.getTime() - b.lastUsed.getTime());
+  let total = builds.reduce((sum, build) => sum + build.bytes, 0);
+  const removed: CachedBuild[] = [];
+  for (const build of builds) {
+    if (total <= maxBytes) break;
+    if (!mayRemove(build.version) || isLeasedElsewhere(build.version)) continue;
+    await rm(join(cacheFolder(), build.version), { recursive: true, force: true });
+    total -= build.bytes;
+    removed.push(build);
+  }
+  return removed;
+}

@@ -1,0 +1,85 @@
+import type { ShownEvent } from '../../spec/trace.ts';
+import { withDeadline } from '../process-group.ts';
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: Record<string, string>;
+  waiter: Waiter;
+  /** Decides a permission prompt, given the call's id if that is known. */
+  permits(callId: string | undefined): boolean;
+  onSession(id: string): void;
+}
+
+/** The user's side of one process of a build. */
+export interface Driver {
+  /** Resolves when the build has taken the message. */
+  send(text: string): Promise<void>;
+  /** Sends a message into a running turn, and resolves when the build has queued it. */
+  interject(text: string): Promise<void>;
+  /** `answer` gives the text of the turn's last reply, once the API has sent it. */
+  turnEnd(answer: () => string | undefined): Promise<void>;
+  reload(): Promise<void>;
+  /** Whether the build says within `ms` that its commands changed. */
+  announcement(ms: number): Promise<boolean>;
+  request(body: object): Promise<void>;
+  /** Types without sending, and gives the texts that are awaited time to appear. */
+  type(text: string, awaited: string[]): Promise<void>;
+  /** What was shown since the last call. */
+  takeShown(): Omit<ShownEvent, 'kind'>;
+  /** Lets the build save its session and end. */
+  quit(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export class BuildHung extends Error {}
+
+/** Waits for conditions that events make true. The first failure from any side ends every wait. */
+export class Waiter {
+  readonly #timeout: number;
+  readonly #listeners = new Set<() => void>();
+  #failure: { error: unknown } | undefined;
+  #lastProgress = performance.now();
+
+  constructor(timeout: number) {
+    this.#timeout = timeout;
+  }
+
+  /** Has the conditions checked again. */
+  notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** The script has moved on, so the build is not hung. Mere output is no progress. */
+  progress(): void {
+    this.#lastProgress = performance.now();
+    this.notify();
+  }
+
+  fail(error: unknown): void {
+    this.#failure ??= { error };
+    this.notify();
+  }
+
+  /** Whether the condition came true in time. */
+  async within(ms: number, condition: () => boolean): Promise<boolean> {
+    let listener = (): void => {};
+    const met = new Promise<void>((resolve, reject) => {
+      listener = () => {
+        if (this.#failure) reject(this.#failure.error);
+        else if (condition()) resolve();
+      };
+    });
+    this.#listeners.add(listener);
+    listener();
+    return withDeadline(met, ms).finally(() => this.#listeners.delete(listener));
+  }
+
+  async until(what: string, condition: () => boolean): Promise<void> {
+    this.#lastProgress = performance.now();
+    const remaining = (): number => this.#lastProgress + this.#timeout - performance.now();
+    while (!(await this.within(remaining(), condition))) {
+      if (remaining() <= 0) throw new BuildHung(`the build hung: ${what} did not come in ${this.#timeout / 1000} s`);
+    }
+  }
+}

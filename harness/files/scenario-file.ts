@@ -1,0 +1,94 @@
+import validRange from 'semver/ranges/valid.js';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  stringify,
+} from 'yaml';
+import { LIMITS } from '../../spec/limits.ts';
+import type { Scenario } from '../../spec/scenario.ts';
+import { scenario as scenarioSchema } from '../../spec/scenario-schema.ts';
+import { messageOf } from '../../spec/subject.ts';
+import { assertSafe, type Place, ScenarioProblem } from './scenario-guard.ts';
+import { mainProblem } from './schema-problem.ts';
+import { readText } from './text-file.ts';
+import { plainValue } from './yaml-value.ts';
+
+/** Checks a value against the schema, the sandbox's bounds and the limits. */
+export function validateScenario(value: unknown): Scenario {
+  const format = (value as { format?: unknown } | null)?.format;
+  if (typeof format === 'number' && format > 1) {
+    throw new ScenarioProblem(['format'], `format ${format} needs a newer skill-conformance; this one reads format 1`);
+  }
+  const parsed = scenarioSchema.safeParse(value, { reportInput: true });
+  if (!parsed.success) {
+    const { place, message } = mainProblem(parsed.error.issues);
+    throw new ScenarioProblem(place, message);
+  }
+  const bad = parsed.data.knownBad?.findIndex((range) => !validRange(range)) ?? -1;
+  if (bad >= 0)
+    throw new ScenarioProblem(['knownBad', bad], 'knownBad takes versions or ranges, such as ">=2.1.202 <2.1.300"');
+  assertSafe(parsed.data);
+  return parsed.data;
+}
+
+/** The offset of the deepest part of `place` that the document has. */
+function offsetOf(document: Document, place: Place): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const key of place) {
+    if (!isCollection(node)) break;
+    const pair = isMap(node)
+      ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+      : undefined;
+    node = pair ? pair.value : node.get(key, true);
+    const start = pair?.key ?? node;
+    if (isNode(start)) offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+/** The parser recurses, and is slow to give up on endless brackets. */
+function assertShallow(text: string): void {
+  let depth = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    if (depth > LIMITS.nesting) throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
+  }
+}
+
+/** Throws `name:line: cause`. */
+export function parseScenario(text: string, name = 'scenario'): Scenario {
+  const lineCounter = new LineCounter();
+  const problem = (offset: number, cause: string): Error =>
+    new Error(`${name}:${lineCounter.linePos(offset).line || 1}: ${cause}`);
+  let document: Document | undefined;
+  try {
+    assertShallow(text);
+    document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+    const [error] = document.errors;
+    if (error) throw Object.assign(new Error(error.message), { offset: error.pos[0] });
+    if (document.contents === null) throw new Error('the file holds no scenario');
+    return validateScenario(plainValue(document.contents));
+  } catch (error) {
+    const offset =
+      error instanceof ScenarioProblem && document
+        ? offsetOf(document, error.place)
+        : (error as { offset?: number }).offset;
+    throw problem(offset ?? 0, messageOf(error));
+  }
+}
+
+export function readScenario(file: string): Scenario {
+  return parseScenario(readText(file, LIMITS.fileBytes), file);
+}
+
+export function scenarioText(scenario: Scenario): string {
+  return stringify(scenario, { lineWidth: 0, aliasDuplicateObjects: false });
+}

@@ -1,0 +1,131 @@
+import { posix } from 'node:path';
+import { LIMITS } from '../../spec/limits.ts';
+import { HOME, isWithin, locate, MANAGED, REPO, SANDBOX, withPaths } from '../../spec/paths.ts';
+import {
+  type Content,
+  expectationsOf,
+  type Move,
+  type Scenario,
+  type Step,
+  watchedFiles,
+} from '../../spec/scenario.ts';
+import { changesOf } from '../../spec/setup.ts';
+import { messageOf } from '../../spec/subject.ts';
+import { isReservedVariable } from '../sandbox/environment.ts';
+
+export type Place = (string | number)[];
+
+/** A scenario that fits the schema and still cannot be run. */
+export class ScenarioProblem extends Error {
+  readonly place: Place;
+
+  constructor(place: Place, message: string) {
+    super(message);
+    this.place = place;
+  }
+}
+
+/** The harness sets these itself, or they would reach another host. */
+const RESERVED_FLAGS =
+  /^(-[pcr]|--(print|(in|out)put-format|permission-prompt-tool|session-id|resume|continue|sdk-url|remote.*|teleport|cloud|plugin-url|debug-file))(=|$)/;
+
+function at(place: Place, check: () => unknown): void {
+  try {
+    check();
+  } catch (error) {
+    throw error instanceof ScenarioProblem ? error : new ScenarioProblem(place, messageOf(error));
+  }
+}
+
+function checkVariable(name: string): void {
+  if (isReservedVariable(name)) {
+    throw new Error(`${name} cannot be set: it could point the build at another API or out of the sandbox`);
+  }
+}
+
+/** Settings have an `env` too. Their keys are found by pattern, since a build accepts more than strict JSON. */
+function checkSettingsText(text: string): void {
+  const plain = text.replace(/\\u([0-9a-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  for (const [, variables = ''] of plain.matchAll(/"env"\s*:\s*\{((?:"(?:[^"\\]|\\.)*"|[^"}])*)/g)) {
+    for (const [, name = ''] of variables.matchAll(/"([^"]*)"\s*:/g)) checkVariable(name);
+  }
+}
+
+function checkLaunch({ args = [], env = {} }: Pick<Scenario, 'args' | 'env'>, start: string, place: Place): void {
+  for (const name of Object.keys(env)) at([...place, 'env', name], () => checkVariable(name));
+  for (const [index, arg] of args.entries()) {
+    at([...place, 'args', index], () => {
+      if (RESERVED_FLAGS.test(arg))
+        throw new Error(`${arg} cannot be given: the harness decides how the build connects`);
+      checkSettingsText(arg);
+      const value = withPaths(arg).replace(/^--[\w-]+=/, '');
+      if (/^(\/|\.\.)\S*$/.test(value) && !isWithin(posix.resolve(start, value), SANDBOX)) {
+        throw new Error(`the path ${JSON.stringify(arg)} leaves the sandbox`);
+      }
+    });
+  }
+}
+
+function lengthOf(content: Content | null): number {
+  if (typeof content === 'string') return content.length;
+  if (!Array.isArray(content)) return content && 'base64' in content ? content.base64.length : 0;
+  return content.reduce(
+    (sum, part) => sum + (typeof part === 'string' ? part.length : 'fill' in part ? part.fill : part.fillTo),
+    0,
+  );
+}
+
+class Guard {
+  #files = 0;
+  #text = 0;
+
+  files(files: Record<string, Content | null>, place: Place): void {
+    for (const [name, content] of Object.entries(files)) {
+      at([...place, name], () => {
+        this.#text += lengthOf(content);
+        if (++this.#files > LIMITS.files) throw new Error(`a scenario may have at most ${LIMITS.files} files`);
+        if (this.#text > LIMITS.totalText)
+          throw new Error(`a scenario's files may hold at most ${LIMITS.totalText} characters`);
+        if ([REPO, HOME, MANAGED, SANDBOX].includes(locate(name)))
+          throw new Error(`${JSON.stringify(name)} names no file`);
+        for (const entry of changesOf({ [name]: content }).values()) {
+          if (typeof entry === 'string') checkSettingsText(name.endsWith('.md') ? '' : entry);
+          else if (entry && 'base64' in entry) checkSettingsText(atob(entry.base64));
+        }
+      });
+    }
+  }
+
+  move(move: Move, place: Place): void {
+    if ('change' in move) this.files(move.change, [...place, 'change']);
+    if ('parallel' in move)
+      for (const [index, call] of move.parallel.entries()) this.move(call, [...place, 'parallel', index]);
+    if ('read' in move) at(place, () => locate(move.read));
+    if ('write' in move) at(place, () => [locate(move.write), checkSettingsText(move.content ?? '')]);
+    if ('edit' in move) at(place, () => [locate(move.edit), checkSettingsText(move.to)]);
+  }
+
+  step(step: Step, scenario: Scenario, place: Place): void {
+    at([...place, 'expect'], () => watchedFiles(step).map(locate));
+    if (expectationsOf(step).some(({ rule, control, in: _, ...checks }) => Object.keys(checks).length === 0)) {
+      throw new ScenarioProblem([...place, 'expect'], 'this expects nothing');
+    }
+    if ('write' in step) this.files(step.write, [...place, 'write']);
+    if ('restart' in step) checkLaunch(step, locate(scenario.start ?? '.'), place);
+    if ('request' in step)
+      at(place, () => checkSettingsText(JSON.stringify(step.request).replace('"variables"', '"env"')));
+    if ('type' in step && !scenario.terminal) throw new ScenarioProblem(place, 'a `type` step needs `terminal: true`');
+    if (!('say' in step)) return;
+    for (const key of ['claude', 'fork'] as const) {
+      for (const [index, move] of (step[key] ?? []).entries()) this.move(move, [...place, key, index]);
+    }
+  }
+}
+
+/** Refuses a scenario that would leave the sandbox, reach another API, or exceed a limit. */
+export function assertSafe(scenario: Scenario): void {
+  const guard = new Guard();
+  at(['start'], () => checkLaunch(scenario, locate(scenario.start ?? '.'), []));
+  guard.files(scenario.files ?? {}, ['files']);
+  for (const [index, step] of scenario.steps.entries()) guard.step(step, scenario, ['steps', index]);
+}

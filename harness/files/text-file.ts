@@ -1,0 +1,36 @@
+import { readFileSync, statSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'part of the path is not a folder',
+  EACCES: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8; save it with that encoding',
+};
+
+export function fileError(file: string, error: unknown): Error {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return new Error(`${file}: ${CAUSES[code] ?? message}`);
+}
+
+/** A UTF-8 file without its byte order mark. */
+export function readText(file: string, maxBytes: number): string {
+  try {
+    if (statSync(file).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / 1e6} MB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw fileError(file, error);
+  }
+}
+
+/** Writes all of the text or none. */
+export function writeText(file: string, text: string): void {
+  try {
+    writeFileAtomic.sync(file, text);
+  } catch (error) {
+    throw fileError(file, error);
+  }
+}

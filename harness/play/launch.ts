@@ -1,0 +1,39 @@
+import { HOME, REPO, SANDBOX } from '../../spec/paths.ts';
+import { expectationsOf, PINNED_MODEL, type Scenario } from '../../spec/scenario.ts';
+import type { Setup } from '../../spec/setup.ts';
+import { MAIN_LOOP_MARK } from '../api/request.ts';
+import { DUMMY_KEY } from '../sandbox/environment.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+
+export const DEBUG_LOG = `${SANDBOX}/tmp/debug.log`;
+const USER_CONFIG = `${HOME}/.claude.json`;
+
+export function wantsLog(scenario: Scenario): boolean {
+  return scenario.steps.some((step) => expectationsOf(step).some((expectation) => expectation.in === 'log'));
+}
+
+/** The flags that every process of a scenario gets. The scenario's own come later, and so win. */
+export function flagsFor(args: string[], withLog: boolean): string[] {
+  const own = args.flatMap((arg) => (arg.startsWith('--append-system-prompt=') ? arg.split(/=(.*)/s, 2) : arg));
+  const appended = own.lastIndexOf('--append-system-prompt');
+  const addition = appended < 0 ? [] : own.splice(appended, 2).slice(1);
+  return [
+    ...['--model', PINNED_MODEL, '--permission-mode', 'default'],
+    ...(withLog ? ['--debug-file', DEBUG_LOG] : []),
+    ...own,
+    ...['--append-system-prompt', [...addition, MAIN_LOOP_MARK].join('\n')],
+  ];
+}
+
+/** Records the answers to the dialogs that a first start would show, beside whatever the scenario put there. */
+export function answerDialogs(sandbox: Sandbox, setup: Setup): void {
+  if (!setup.terminal && !setup.trusted) return;
+  const folders = setup.trusted ? [REPO, setup.start] : [];
+  const config = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
+    projects: Object.fromEntries(folders.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+    ...JSON.parse(sandbox.read(USER_CONFIG) ?? '{}'),
+  };
+  sandbox.write(new Map([[USER_CONFIG, JSON.stringify(config)]]));
+}

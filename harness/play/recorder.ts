@@ -1,0 +1,214 @@
+import { inputText, type ToolUse } from '../../spec/calls.ts';
+import { typedCommand } from '../../spec/scenario.ts';
+import type { CompactEvent, Event, InvokeEvent, RequestView, ToolEvent } from '../../spec/trace.ts';
+import type { ApiRequest, Block } from '../api/request.ts';
+import { attachedIn, bodyIn, ownText, viewOf } from '../api/request-reader.ts';
+import * as wording from '../wording.ts';
+import { assertAttachmentsRecognised, assertListingRecognised, unrecognised } from './wording-guard.ts';
+
+type CallEvent = (InvokeEvent | ToolEvent) & { step?: number };
+
+interface Turn {
+  text: string;
+  /** The command that was typed, until a request shows what became of it. */
+  typed?: { name: string; args: string };
+  lastRequest?: ApiRequest;
+  lastFork?: ApiRequest;
+}
+
+/** Reads the requests of one session into events. */
+export class Recorder {
+  readonly events: Event[] = [];
+  /** The index of the step being played. */
+  step = 0;
+  #turn: Turn = { text: '' };
+  #batches = 0;
+  /** The text that ended the latest turn. What follows it in a request is new. */
+  #lastAnswer: string | undefined;
+  #awaitedCompaction: { event: CompactEvent; summary: string } | undefined;
+  /** Calls whose result has not been seen, by id. */
+  readonly #calls = new Map<string, CallEvent>();
+  /** Every body seen, by its text without trailing white space. */
+  readonly #bodies = new Map<string, string>();
+  readonly #skillNames: readonly string[];
+
+  constructor(skillNames: readonly string[]) {
+    this.#skillNames = skillNames;
+  }
+
+  add<E extends Event>(event: E): E {
+    const placed = { ...event, step: this.step };
+    this.events.push(placed);
+    return placed;
+  }
+
+  beginTurn(text: string): void {
+    this.add({ kind: 'message', midTurn: false, text });
+    this.#turn = { text, typed: typedCommand(text) };
+  }
+
+  endTurn(answer: string | undefined, usage: number): void {
+    this.#settleTyped([]);
+    this.#closeFork();
+    if (this.#calls.size > 0) throw new Error('the turn ended before the build sent the result of a scripted call');
+    if (this.#turn.lastRequest) this.add({ kind: 'context', usage, ...this.#view(this.#turn.lastRequest) });
+    this.#turn = { text: '' };
+    this.#lastAnswer = answer ?? this.#lastAnswer;
+  }
+
+  called(uses: (ToolUse & { id: string })[], inFork: boolean): void {
+    const batch = uses.length > 1 ? { batch: ++this.#batches } : {};
+    for (const use of uses) {
+      const { skill, args } = use.input as { skill?: string; args?: string };
+      const event: CallEvent =
+        use.name === wording.SKILL_TOOL && !inFork
+          ? { kind: 'invoke', skill: skill ?? '', by: 'claude', args: args ?? '', outcome: 'refused' }
+          : { kind: 'tool', name: use.name, input: inputText(use), ...(inFork && { inFork }) };
+      this.#calls.set(use.id, this.add({ ...event, ...batch, asked: false }));
+    }
+  }
+
+  /** Notes a permission prompt and returns its tool. The terminal gives no id: there it is the innermost open call's. */
+  prompted(id: string | undefined): string {
+    const call = id ? this.#calls.get(id) : [...this.#calls.values()].findLast((open) => !open.asked);
+    if (!call) throw new Error('the build asked permission for a call that was not scripted');
+    call.asked = true;
+    return call.kind === 'invoke' ? wording.SKILL_TOOL : call.name;
+  }
+
+  sawFork(request: ApiRequest): void {
+    const { typed } = this.#turn;
+    if (typed) this.add({ kind: 'invoke', skill: typed.name, by: 'user', args: typed.args, outcome: 'forked' });
+    this.#turn.typed = undefined;
+    this.#settleCalls(request.blocks);
+    if (!request.blocks.some((block) => block.role === 'assistant')) this.#closeFork();
+    this.#turn.lastFork = request;
+  }
+
+  sawSummaryRequest(request: ApiRequest, summary: string): void {
+    const blocks = request.blocks.slice(0, -1);
+    const manual = this.#turn.typed?.name === 'compact';
+    this.#settleCalls(blocks);
+    const fresh = this.#fresh(blocks);
+    if (fresh?.some((block) => wording.typedSkillIn(block.text))) this.#settleTyped(fresh);
+    const event = this.add<CompactEvent>({
+      kind: 'compact',
+      trigger: manual ? 'manual' : 'auto',
+      request: this.#view(request),
+    });
+    this.#awaitedCompaction = { event, summary };
+  }
+
+  sawMain(request: ApiRequest): void {
+    const { blocks } = request;
+    const fresh = this.#fresh(blocks) ?? blocks;
+    this.#closeFork();
+    this.#settleCalls(blocks);
+    this.#settleTyped(fresh);
+    this.#settleCompaction(blocks, fresh);
+    this.#turn.lastRequest = request;
+  }
+
+  cleared(): void {
+    this.#awaitedCompaction = undefined;
+    this.add({ kind: 'clear' });
+  }
+
+  #view(request: ApiRequest): RequestView {
+    const view = viewOf(request, this.#bodies);
+    assertListingRecognised(view, this.#skillNames);
+    return view;
+  }
+
+  #fresh(blocks: Block[]): Block[] | undefined {
+    if (this.#lastAnswer === undefined) return blocks;
+    const index = blocks.findLastIndex((block) => block.role === 'assistant' && block.text === this.#lastAnswer);
+    return index < 0 ? undefined : blocks.slice(index + 1);
+  }
+
+  #closeFork(): void {
+    if (this.#turn.lastFork) this.add({ kind: 'fork', ...this.#view(this.#turn.lastFork) });
+    this.#turn.lastFork = undefined;
+  }
+
+  #loaded(block: Block): { body: string } {
+    const body = ownText(block);
+    this.#bodies.set(body.trimEnd(), body);
+    return { body };
+  }
+
+  #settleTyped(fresh: Block[]): void {
+    const { typed, text } = this.#turn;
+    if (!typed) return;
+    this.#turn.typed = undefined;
+    const invocations = fresh.flatMap((block, index): InvokeEvent[] => {
+      const tags = wording.typedSkillIn(block.text);
+      const next = fresh[index + 1];
+      if (!tags || next?.type !== 'text' || next.role === 'assistant' || wording.isFraming(next.text)) return [];
+      return [
+        {
+          kind: 'invoke',
+          by: 'user',
+          ...tags,
+          outcome: wording.isAlreadyLoadedNote(next.text) ? 'note' : this.#loaded(next),
+        },
+      ];
+    });
+    if (invocations.length === 0 && !wording.isLocalCommand(typed.name)) {
+      if (fresh.length > 0 && !fresh.some((block) => block.text.trim() === text.trim()))
+        throw unrecognised('a typed skill');
+      invocations.push({ kind: 'invoke', by: 'user', skill: typed.name, args: typed.args, outcome: 'refused' });
+    }
+    if (invocations[0] && invocations[0].skill !== typed.name) invocations[0].calledAs = typed.name;
+    const batch = invocations.length > 1 ? { batch: ++this.#batches } : {};
+    // Straight after the message, and so before a compaction that the message set off.
+    const place = this.events.findLastIndex((event) => event.kind === 'message' && !event.midTurn) + 1;
+    this.events.splice(place, 0, ...invocations.map((event) => ({ ...event, ...batch, step: this.step })));
+  }
+
+  #settleCalls(blocks: Block[]): void {
+    const first = blocks.findIndex((block) => block.type === 'result' && this.#calls.has(block.id));
+    if (first < 0) return;
+    const results = blocks.slice(first);
+    const texts = results.filter(
+      (block) => block.type === 'text' && block.role === 'user' && !wording.isFraming(block.text),
+    );
+    for (const [id, call] of this.#calls) {
+      const result = results.find((block) => block.type === 'result' && block.id === id);
+      if (result?.type !== 'result') continue;
+      this.#calls.delete(id);
+      call.result = wording.withoutReminders(result.text);
+      if (call.kind === 'invoke') {
+        if (!result.isError) this.#settleSkill(call, texts);
+      } else if (!result.isError) call.outcome = 'ran';
+      else call.outcome = wording.isRefusal(call.result) ? 'refused' : 'failed';
+    }
+  }
+
+  /** The texts after a reply's results belong, in order, to the skills that were launched. */
+  #settleSkill(call: InvokeEvent, texts: Block[]): void {
+    const launch = wording.skillResult(call.result ?? '');
+    if (!launch) throw unrecognised('the result of a Skill call');
+    if (launch.skill !== call.skill) call.calledAs = call.skill;
+    call.skill = launch.skill;
+    if (launch.forked) {
+      call.outcome = 'forked';
+      return;
+    }
+    const block = texts.shift();
+    if (!block) throw unrecognised('what follows a Skill call');
+    call.outcome = wording.isAlreadyLoadedNote(block.text) ? 'note' : this.#loaded(block);
+  }
+
+  #settleCompaction(blocks: Block[], fresh: Block[]): void {
+    if (!this.#awaitedCompaction) return;
+    const { event, summary } = this.#awaitedCompaction;
+    this.#awaitedCompaction = undefined;
+    if (!blocks.some((block) => block.text.includes(summary)))
+      throw new Error('the build asked for a summary and did not use it');
+    event.attached = attachedIn(blocks);
+    const earlier = event.trigger === 'manual' ? blocks.slice(0, blocks.length - fresh.length) : blocks;
+    event.spared = earlier.flatMap((block) => bodyIn(block, this.#bodies) ?? []);
+    assertAttachmentsRecognised(event.attached, blocks, this.#bodies);
+  }
+}

@@ -1,0 +1,238 @@
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
+import {
+  AUTO_COMPACT_TURNS,
+  type Content,
+  expectationsOf,
+  type SayStep,
+  type Scenario,
+  type Step,
+  watchedFiles,
+} from '../../spec/scenario.ts';
+import { changesOf, launchOf, type Setup, setupOf } from '../../spec/setup.ts';
+import { OffScript, Unobservable } from '../../spec/subject.ts';
+import type { Trace } from '../../spec/trace.ts';
+import { isBefore } from '../../spec/version.ts';
+import { parseRequest } from '../api/request.ts';
+import { type ScriptedApi, serveApi } from '../api/server.ts';
+import type { Executable } from '../builds/executable.ts';
+import { type Driver, type Launch, Waiter } from '../drivers/driver.ts';
+import { HeadlessDriver } from '../drivers/headless.ts';
+import { environmentFor } from '../sandbox/environment.ts';
+import { managedPrefix } from '../sandbox/managed.ts';
+import { Sandbox } from '../sandbox/sandbox.ts';
+import { answerDialogs, DEBUG_LOG, flagsFor, wantsLog } from './launch.ts';
+import { Recorder } from './recorder.ts';
+import { Script } from './script.ts';
+
+export interface PlayOptions {
+  /** Milliseconds without progress after which a build counts as hung. */
+  timeout: number;
+  /** Gets the sandbox after the build has saved its session, and before it is removed. */
+  inspect?: (sandbox: Sandbox) => void | Promise<void>;
+  /** Runs a wait that needs no processor, so that another scenario may use it meanwhile. */
+  whileIdle?: <T>(wait: () => Promise<T>) => Promise<T>;
+}
+
+const FIRST_WITH_RELOAD = '2.1.152';
+/** A build takes up to 4.5 s to notice a change. Silence has no event to wait for, so it needs a deadline. */
+const SILENCE_MS = 6_000;
+/** A change made before the watcher has started is missed, so one that goes unnoticed this long is made again. */
+const WATCH_MS = [10_000, 20_000];
+
+function textsExpected(step: Step): string[] {
+  const counts = expectationsOf(step).flatMap(({ count = {} }) => Object.entries(count));
+  return counts.filter(([, amount]) => (typeof amount === 'number' ? amount : amount.min)).map(([text]) => text);
+}
+
+/** One scenario on one build: a sandbox, a scripted API, and a process at a time. */
+class Session {
+  readonly #executable: Executable;
+  readonly #scenario: Scenario;
+  readonly #options: PlayOptions;
+  readonly #setup: Setup;
+  readonly #sandbox: Sandbox;
+  readonly #waiter: Waiter;
+  readonly #recorder: Recorder;
+  readonly #script: Script;
+  #api!: ScriptedApi;
+  #driver!: Driver;
+  #prefix: string[] = [];
+  #sessionId: string = randomUUID();
+
+  constructor(executable: Executable, scenario: Scenario, options: PlayOptions) {
+    this.#executable = executable;
+    this.#scenario = scenario;
+    this.#options = options;
+    this.#setup = setupOf(scenario);
+    const skillFiles = [...this.#setup.files.keys()].filter((path) => path.endsWith('/SKILL.md'));
+    this.#waiter = new Waiter(options.timeout + this.#setup.pace);
+    this.#recorder = new Recorder(skillFiles.map((path) => posix.basename(posix.dirname(path))));
+    this.#sandbox = Sandbox.create();
+    this.#script = new Script({
+      recorder: this.#recorder,
+      sandbox: this.#sandbox,
+      pace: this.#setup.pace,
+      mayFork: /fork|"tool":"(Agent|Task)"|\/(code-)?review/.test(JSON.stringify(scenario)),
+      meanwhile: {
+        interject: (text) => this.#driver.interject(this.#sandbox.real(text)),
+        change: (files) => this.#write(files, true),
+      },
+    });
+  }
+
+  async play(): Promise<Trace> {
+    try {
+      await this.#open();
+      for (const [index, step] of this.#scenario.steps.entries()) {
+        this.#recorder.step = index;
+        await this.#playStep(step).catch((error: unknown) => {
+          if (error instanceof Error && !(error instanceof Unobservable)) {
+            error.message = `step ${index + 1}: ${this.#sandbox.canonical(error.message)}`;
+          }
+          throw error;
+        });
+        this.#recordShown(step);
+      }
+      if (this.#options.inspect) {
+        await this.#driver.quit();
+        await this.#options.inspect(this.#sandbox);
+      }
+      return { setup: this.#setup, events: this.#recorder.events };
+    } finally {
+      await this.#driver?.stop();
+      this.#api?.close();
+      await this.#sandbox.remove();
+    }
+  }
+
+  async #open(): Promise<void> {
+    const { files, start } = this.#setup;
+    this.#sandbox.write(files);
+    this.#sandbox.write(new Map([[start, { folder: true }]]));
+    answerDialogs(this.#sandbox, this.#setup);
+    this.#prefix = await managedPrefix(
+      this.#sandbox,
+      [...files.keys()].some((path) => isWithin(path, MANAGED)),
+    );
+    this.#api = await serveApi(
+      (body, sessionId) => {
+        this.#sessionId = sessionId ?? this.#sessionId;
+        const request = parseRequest(this.#canonical(body));
+        return this.#script.reply(request).finally(() => this.#waiter.progress());
+      },
+      (error) => this.#waiter.fail(error),
+    );
+    await this.#start(this.#setup, '--session-id');
+  }
+
+  #canonical(text: string): string {
+    return this.#sandbox.canonical(text).replaceAll(this.#sessionId, SESSION_ID);
+  }
+
+  async #start({ args, env }: Pick<Setup, 'args' | 'env'>, sessionFlag: '--session-id' | '--resume'): Promise<void> {
+    const flags = flagsFor(args, wantsLog(this.#scenario)).map((flag) => this.#sandbox.real(flag));
+    const launch: Launch = {
+      command: [...this.#prefix, ...this.#executable.command, ...flags, sessionFlag, this.#sessionId],
+      cwd: this.#sandbox.real(this.#setup.start),
+      env: environmentFor(this.#sandbox, this.#api.url, env),
+      waiter: this.#waiter,
+      permits: (callId) => this.#script.permits(callId),
+      onSession: (id) => {
+        this.#sessionId = id;
+      },
+    };
+    this.#driver = this.#setup.terminal
+      ? await (await import('../drivers/terminal.ts')).startTerminal(launch)
+      : new HeadlessDriver(launch);
+  }
+
+  async #playStep(step: Step): Promise<void> {
+    if ('say' in step) return this.#turn(step);
+    if ('compact' in step) return this.#compact(step);
+    if ('restart' in step) return this.#restart(step);
+    if ('type' in step) return this.#driver.type(step.type, textsExpected(step));
+    if ('request' in step)
+      return this.#driver.request(JSON.parse(this.#sandbox.realJson(withPaths(JSON.stringify(step.request)))));
+    if ('clear' in step) {
+      await this.#turn({ say: '/clear' });
+      return this.#recorder.cleared();
+    }
+    if (step.reload !== 'watch') return this.#write(step.write, step.reload ?? true);
+    return this.#writeAndWatch(step);
+  }
+
+  async #turn(turn: SayStep): Promise<void> {
+    const script = this.#script;
+    const moves = turn.claude ?? [];
+    const queued = moves.filter((move, index) => 'interject' in move && (move.ending || index === moves.length - 1));
+    script.begin(turn);
+    await this.#driver.send(this.#sandbox.real(withPaths(turn.say)));
+    for (let ends = 0; ends <= queued.length; ends++) await this.#driver.turnEnd(() => script.answer);
+    script.end();
+  }
+
+  async #compact({ compact, focus }: Extract<Step, { compact: string }>): Promise<void> {
+    const { events } = this.#recorder;
+    const before = events.length;
+    const turns = compact === 'auto' ? AUTO_COMPACT_TURNS : [{ say: `/compact ${focus ?? ''}`.trim() }];
+    for (const turn of turns) await this.#turn(turn);
+    if (!events.slice(before).some((event) => event.kind === 'compact')) {
+      throw new OffScript('no compaction happened (some builds decline to compact after a single exchange)');
+    }
+  }
+
+  async #restart(step: Extract<Step, { restart: string }>): Promise<void> {
+    await this.#driver.quit();
+    this.#recorder.add({ kind: 'restart' });
+    const launch = launchOf({ args: step.args ?? this.#scenario.args, env: step.env ?? this.#scenario.env });
+    if (step.restart === 'resume') return this.#start(launch, '--resume');
+    this.#recorder.cleared();
+    this.#sessionId = randomUUID();
+    return this.#start(launch, '--session-id');
+  }
+
+  async #write(changes: Record<string, Content | null>, reload: boolean): Promise<void> {
+    if (reload && isBefore(this.#executable.version, FIRST_WITH_RELOAD)) {
+      throw new Unobservable(`builds before ${FIRST_WITH_RELOAD} cannot be asked to reload their skills`);
+    }
+    const files = changesOf(changes);
+    this.#sandbox.write(files);
+    if (reload) await this.#driver.reload();
+    this.#recorder.add({ kind: 'write', files, reloaded: reload });
+  }
+
+  async #writeAndWatch(step: Extract<Step, { write: object }>): Promise<void> {
+    const files = changesOf(step.write);
+    const silenceExpected = expectationsOf(step).some(({ announced }) => announced === false);
+    const { whileIdle = (wait) => wait() } = this.#options;
+    const reloaded = await whileIdle(async () => {
+      for (const deadline of silenceExpected ? [SILENCE_MS] : WATCH_MS) {
+        this.#sandbox.write(files);
+        if (await this.#driver.announcement(deadline)) return true;
+      }
+      return false;
+    });
+    this.#recorder.add({ kind: 'write', files, reloaded });
+  }
+
+  #recordShown(step: Step): void {
+    const { output, screen, ...shown } = this.#driver.takeShown();
+    const paths = watchedFiles(step).map(locate);
+    this.#recorder.add({
+      kind: 'shown',
+      ...shown,
+      output: output && this.#canonical(output),
+      screen: screen && this.#canonical(screen),
+      log: expectationsOf(step).some((expectation) => expectation.in === 'log')
+        ? (this.#sandbox.read(DEBUG_LOG) ?? '')
+        : undefined,
+      files: new Map(paths.map((path) => [path, this.#sandbox.read(path)])),
+    });
+  }
+}
+
+export function play(executable: Executable, scenario: Scenario, options: PlayOptions): Promise<Trace> {
+  return new Session(executable, scenario, options).play();
+}

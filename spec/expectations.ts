@@ -1,0 +1,287 @@
+import { budgetAt } from './budget.ts';
+import { abbreviate, locate, withPaths } from './paths.ts';
+import { type Amount, type Expectation, expectationsOf, type Scenario } from './scenario.ts';
+import { Unobservable } from './subject.ts';
+import { type Event, outcomeOf, type RequestView, type Trace } from './trace.ts';
+import { type Judgement, Tally, undecided } from './verdict.ts';
+
+/** One expectation against one piece of evidence. */
+interface Finding {
+  met: boolean;
+  expected: string;
+  seen: string;
+  amount?: [name: string, value: number];
+}
+
+type Placed<K extends Event['kind']> = Extract<Event, { kind: K }>;
+
+const PLACES = {
+  request: 'the request',
+  system: 'the system prompt and tools',
+  messages: 'the messages',
+  fork: "the fork's request",
+  summary: 'the summary request',
+  results: 'the tool results',
+  output: 'the output',
+  log: 'the debug log',
+  screen: 'the screen',
+} as const;
+
+function observed<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Unobservable(`this subject does not show ${what}`);
+  return value;
+}
+
+/** What one step left in a trace. */
+class Evidence {
+  readonly trace: Trace;
+  readonly indexes: readonly number[];
+  readonly place: keyof typeof PLACES;
+
+  constructor(trace: Trace, indexes: readonly number[], place: keyof typeof PLACES) {
+    this.trace = trace;
+    this.indexes = indexes;
+    this.place = place;
+  }
+
+  all<K extends Event['kind']>(...kinds: K[]): Placed<K>[] {
+    const events = this.indexes.map((index) => this.trace.events[index]);
+    return events.filter((event): event is Placed<K> => kinds.includes(event?.kind as K));
+  }
+
+  get request(): RequestView {
+    const compaction = this.all('compact').at(-1);
+    if (this.place === 'summary' && compaction) return observed(compaction.request, PLACES.summary);
+    const request = this.place !== 'summary' && this.all(this.place === 'fork' ? 'fork' : 'context').at(-1);
+    if (request) return request;
+    throw new Error(
+      `the step sent no ${this.place === 'fork' || this.place === 'summary' ? `${this.place} ` : ''}request to look at`,
+    );
+  }
+
+  shown<K extends keyof Placed<'shown'>>(key: K, what: string): NonNullable<Placed<'shown'>[K]> {
+    return observed(this.all('shown').at(-1)?.[key] ?? undefined, what);
+  }
+
+  get texts(): readonly string[] {
+    const { place } = this;
+    if (place === 'output' || place === 'log' || place === 'screen') return [this.shown(place, PLACES[place])];
+    if (place === 'results')
+      return this.all('invoke', 'tool').flatMap((call) =>
+        'by' in call && call.by === 'user' ? [] : observed(call.result, PLACES.results),
+      );
+    if (place === 'system') return observed(this.request.system, PLACES.system);
+    const texts = observed(this.request.texts, "a request's text");
+    return place === 'messages' ? texts : [...(this.request.system ?? []), ...texts];
+  }
+
+  file(name: string): string | null {
+    return observed(this.shown('files', 'files').get(locate(name)), 'files');
+  }
+
+  description(name: string): string | undefined {
+    return observed(this.request.descriptions, 'descriptions').get(name);
+  }
+
+  fateOf(skill: string): string {
+    const last = this.indexes.at(-1) ?? 0;
+    const index = this.trace.events.findLastIndex((event, place) => event.kind === 'compact' && place <= last);
+    if (index < 0) throw new Error('no compaction has happened by this step');
+    const entries = observed(budgetAt(this.trace, index), 'what was attached, unless a turn follows the compaction');
+    return entries.find((entry) => entry.skill === skill)?.fate ?? 'never invoked';
+  }
+}
+
+function quoted(text: string): string {
+  const short = abbreviate(text);
+  return JSON.stringify(short.length > 120 ? `${short.slice(0, 60)}…${short.slice(-50)}` : short);
+}
+
+function occurrences(texts: readonly string[], wanted: string): number {
+  const needle = withPaths(wanted);
+  return texts.reduce((sum, text) => sum + text.split(needle).length - 1, 0);
+}
+
+function measured(name: string, wanted: Amount, value: number): Finding {
+  const { min = 0, max = Infinity } = typeof wanted === 'number' ? { min: wanted, max: wanted } : wanted;
+  const range = min === max ? min : max === Infinity ? `at least ${min}` : `${min} to ${max}`;
+  return {
+    met: value >= min && value <= max,
+    expected: `${name}: ${range}`,
+    seen: String(value),
+    amount: [name, value],
+  };
+}
+
+function same(name: string, wanted: unknown, value: unknown): Finding {
+  const show = (item: unknown): string => (Array.isArray(item) ? `[${item.join(', ')}]` : String(item));
+  return {
+    met: JSON.stringify(wanted) === JSON.stringify(value),
+    expected: `${name}: ${show(wanted)}`,
+    seen: show(value),
+  };
+}
+
+/** A check that each name is in one state. */
+function state(wanted: string, of: (evidence: Evidence, name: string) => string) {
+  return (names: string[], evidence: Evidence): Finding[] =>
+    names.map((name) => {
+      const seen = of(evidence, name);
+      return { met: seen === wanted, expected: `${name} is ${wanted}`, seen: `it is ${seen}` };
+    });
+}
+
+const listedState = ({ request }: Evidence, name: string): string =>
+  observed(request.listed, 'the listing').includes(name) ? 'listed' : 'not listed';
+const offeredState = ({ request }: Evidence, name: string): string =>
+  observed(request.tools, 'the tools').includes(name) ? 'offered' : 'not offered';
+const fileState = (evidence: Evidence, name: string): string => (evidence.file(name) === null ? 'absent' : 'there');
+const fate = (evidence: Evidence, name: string): string => evidence.fateOf(name);
+
+function describedState(evidence: Evidence, name: string): string {
+  const description = evidence.description(name);
+  return description === undefined ? 'not listed' : description ? 'described' : 'listed by name alone';
+}
+
+/** A skill that was tried twice and ran once counts as either. */
+function triedState(wanted: 'invoked' | 'refused') {
+  return state(wanted, (evidence, name) => {
+    const states = evidence
+      .all('invoke')
+      .filter((event) => event.skill === name || event.calledAs === name)
+      .map((event) => (event.outcome === 'refused' ? 'refused' : 'invoked'));
+    return states.find((seen) => seen === wanted) ?? states[0] ?? 'neither typed nor called';
+  });
+}
+
+type Checks = Required<Omit<Expectation, 'rule' | 'control' | 'in'>>;
+
+const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => Finding | Finding[] } = {
+  count: (counts, { texts, place, trace }) =>
+    Object.entries(counts).map(([text, wanted]) => {
+      const found = occurrences(texts, text);
+      if (found === 0 && trace.couldShow?.(withPaths(text)) === false) throw new Unobservable(`${quoted(text)} may be a build's own wording, which this subject lacks`);
+      return measured(`copies of ${quoted(text)} in ${PLACES[place]}`, wanted, found);
+    }),
+  order: (wanted, { texts }) => {
+    const whole = texts.join('\n');
+    const position = (text: string): number => whole.indexOf(withPaths(text));
+    const present = wanted.filter((text) => position(text) >= 0);
+    return same('the order', wanted.map(quoted), present.sort((a, b) => position(a) - position(b)).map(quoted));
+  },
+  listed: state('listed', listedState),
+  unlisted: state('not listed', listedState),
+  described: state('described', describedState),
+  undescribed: state('listed by name alone', describedState),
+  description: (texts, evidence) =>
+    Object.entries(texts).map(([name, text]) => {
+      const seen = evidence.description(name);
+      return {
+        met: seen === text,
+        expected: `${name} is described as ${quoted(text)}`,
+        seen: seen === undefined ? 'it is not listed' : quoted(seen),
+      };
+    }),
+  listingLength: (wanted, { request }) =>
+    measured('characters in the listing', wanted, observed(request.listings, "the listing's text")[0]?.length ?? 0),
+  model: (wanted, { request }) => ({
+    ...same('the model', wanted, request.model),
+    met: observed(request.model, 'the model').includes(wanted),
+  }),
+  effort: (wanted, { request }) => same('the effort', wanted, observed(request.effort, 'the effort')),
+  thinking: (wanted, { request }) => same('thinking', wanted, observed(request.thinking, 'thinking')),
+  offered: state('offered', offeredState),
+  unoffered: state('not offered', offeredState),
+  prompted: (wanted, evidence) =>
+    same(
+      'prompts',
+      wanted,
+      evidence
+        .all('tool')
+        .filter((call) => observed(call.asked, 'prompts'))
+        .map((call) => call.name),
+    ),
+  promptedSkills: (wanted, evidence) =>
+    same(
+      'prompts for skills',
+      wanted,
+      evidence
+        .all('invoke')
+        .filter((call) => call.asked)
+        .map((call) => call.skill),
+    ),
+  invoked: triedState('invoked'),
+  refused: triedState('refused'),
+  outcomes: (wanted, evidence) =>
+    same(
+      'outcomes',
+      wanted,
+      evidence
+        .all('invoke', 'tool')
+        .map((call) => (call.kind === 'invoke' ? outcomeOf(call) : observed(call.outcome, 'outcomes'))),
+    ),
+  requested: (wanted, evidence) => same('a request was sent', wanted, evidence.all('context').length > 0),
+  compacted: (wanted, evidence) => same('compacted', wanted, evidence.all('compact').length > 0),
+  whole: state('whole', fate),
+  cut: state('cut', fate),
+  dropped: state('dropped', fate),
+  commands: (names, evidence) =>
+    Object.entries(names).map(([name, wanted]) =>
+      same(`/${name} is offered`, wanted, evidence.shown('commands', 'its commands').includes(name)),
+    ),
+  announced: (wanted, evidence) =>
+    same('a change of commands was announced', wanted, evidence.shown('announced', 'announcements')),
+  made: state('there', fileState),
+  absent: state('absent', fileState),
+  file: (files, evidence) =>
+    Object.entries(files).flatMap(([name, counts]) =>
+      Object.entries(counts).map(([text, wanted]) =>
+        measured(`copies of ${quoted(text)} in ${name}`, wanted, occurrences([evidence.file(name) ?? ''], text)),
+      ),
+    ),
+};
+
+function findingsFor(
+  { rule: _rule, control: _control, in: place = 'request', ...checks }: Expectation,
+  trace: Trace,
+  indexes: number[],
+): Finding[] {
+  const evidence = new Evidence(trace, indexes, place);
+  return Object.entries(checks).flatMap(([key, wanted]) =>
+    wanted === undefined ? [] : CHECKS[key as keyof Checks](wanted as never, evidence),
+  );
+}
+
+/** Whether an expectation bears on a rule. With no rule named, all do. */
+export function concerns({ rule, control }: Expectation, id: string | undefined): boolean {
+  return id === undefined || (rule === undefined ? control === true : [rule].flat().includes(id));
+}
+
+/** Judges a trace by its scenario's expectations. It holds only if every one of them could be checked. */
+export function judgeExpectations(scenario: Scenario, trace: Trace, id?: string): Judgement {
+  const tally = new Tally();
+  const byStep = scenario.steps.map((): number[] => []);
+  for (const [index, event] of trace.events.entries()) byStep[event.step ?? -1]?.push(index);
+  let unseen: string | undefined;
+  for (const [number, step] of scenario.steps.entries()) {
+    const events = byStep[number] ?? [];
+    for (const expectation of expectationsOf(step).filter((candidate) => concerns(candidate, id))) {
+      try {
+        for (const { met, expected, seen, amount } of findingsFor(expectation, trace, events)) {
+          if (expectation.control && !met) throw new Error(`a control failed: expected ${expected}; seen: ${seen}`);
+          if (expectation.control) continue;
+          tally.check(met, () => ({ events, expected: `in step ${number + 1}, ${expected}`, seen }));
+          if (amount) tally.measure(`step ${number + 1}, ${amount[0]}`, amount[1]);
+        }
+      } catch (error) {
+        const reason = `step ${number + 1}: ${(error as Error).message}`;
+        if (!(error instanceof Unobservable)) return undecided('error', reason);
+        if (expectation.control) return undecided('unknown', reason);
+        unseen ??= reason;
+      }
+    }
+  }
+  tally.unknown('the scenario expects nothing');
+  const judgement = tally.judgement();
+  return unseen && judgement.verdict !== 'violated' ? undecided('unknown', unseen) : judgement;
+}

@@ -1,0 +1,137 @@
+import { perObject } from '../memo.ts';
+import { SKILL_CAP, tokensOf } from '../tokens.ts';
+import { type Attachment, bodyOf, type CompactEvent, type InvokeEvent, type Trace } from '../trace.ts';
+
+/** A skill's latest rendering, and what has become of it. */
+export interface Copy {
+  skill: string;
+  body: string;
+  /** The events that added the text, and that last invoked the skill. */
+  loadedAt: number;
+  invokedAt: number;
+  batch?: number;
+  state: 'whole' | 'cut' | 'dropped' | 'unknown';
+  /** The compaction that left it in that state. */
+  compactedAt?: number;
+  /** The first restart since it was last invoked, and whether it is only suspected. */
+  restart?: { at: number; suspected: boolean; afterCompaction: boolean };
+  /** Its other renderings, oldest first. */
+  earlier: readonly string[];
+}
+
+export interface Repeat {
+  index: number;
+  event: InvokeEvent;
+  previous: Copy;
+}
+
+export interface Candidate extends Copy {
+  /** What the compaction attached for it. */
+  text?: string;
+  /** Its text stayed in place, so it needs no attachment. */
+  spared: boolean;
+}
+
+export interface Compaction {
+  index: number;
+  attached: readonly Attachment[];
+  /** Newest first. */
+  candidates: Candidate[];
+  /** Attachments that belong to no skill that the trace saw invoked, or to one that is attached already. */
+  strays: Attachment[];
+}
+
+/** The note that ends a cut text is the build's own, and no longer than this. */
+export const LONGEST_CUT_NOTE = 400;
+const EARLIER_KEPT = 8;
+
+/** How much of `body` a text begins with, if all that follows could be a note about the cut. */
+export function keptLength(text: string, body: string): number | undefined {
+  let kept = Math.max(0, text.length - LONGEST_CUT_NOTE);
+  if (!body.startsWith(text.slice(0, kept))) return undefined;
+  while (kept < text.length && text[kept] === body[kept]) kept++;
+  return kept;
+}
+
+export function costOf(body: string): number {
+  return Math.min(tokensOf(body), SKILL_CAP);
+}
+
+/** What an attachment takes from the budget. The note about a cut is no part of the skill, and may run past the cap. */
+export function chargeOf(text = ''): number {
+  const tokens = tokensOf(text);
+  return tokens > SKILL_CAP + LONGEST_CUT_NOTE / 4 ? tokens : Math.min(tokens, SKILL_CAP);
+}
+
+function compactionOf(index: number, attached: readonly Attachment[], event: CompactEvent, copies: Copy[]): Compaction {
+  const candidates: Candidate[] = copies
+    .toReversed()
+    .map((copy) => ({ ...copy, spared: event.spared?.includes(copy.body) ?? false }));
+  const strays = attached.filter(({ skill, text }) => {
+    const owner = candidates.find((copy) => copy.skill === skill) ?? candidates.find((copy) => copy.body === text);
+    if (!owner || owner.text !== undefined) return true;
+    owner.text = text;
+    return false;
+  });
+  return { index, attached, candidates, strays };
+}
+
+function stateAfter({ body, text, spared }: Candidate): Copy['state'] {
+  if (spared || text === body) return 'whole';
+  return text === undefined ? 'dropped' : 'cut';
+}
+
+/** Follows every skill's latest copy through a trace. */
+export const copiesOf = perObject((trace: Trace) => {
+  const repeats: Repeat[] = [];
+  const compactions: Compaction[] = [];
+  /** Oldest first. */
+  const copies = new Map<string, Copy>();
+  let hiddenCompactions = 0;
+
+  function invoked(event: InvokeEvent, index: number): void {
+    const { skill, batch } = event;
+    const previous = copies.get(skill);
+    const body = bodyOf(event);
+    if (previous) repeats.push({ index, event, previous });
+    copies.delete(skill);
+    if (body !== undefined) {
+      const earlier =
+        previous && previous.body !== body
+          ? [...previous.earlier.slice(-EARLIER_KEPT), previous.body]
+          : (previous?.earlier ?? []);
+      copies.set(skill, { skill, body, loadedAt: index, invokedAt: index, batch, state: 'whole', earlier });
+    } else if (previous) copies.set(skill, { ...previous, invokedAt: index, batch, restart: undefined });
+  }
+
+  function compacted(event: CompactEvent, index: number): void {
+    if (!event.attached) {
+      hiddenCompactions++;
+      for (const [skill, copy] of copies) copies.set(skill, { ...copy, state: 'unknown', compactedAt: index });
+      return;
+    }
+    const compaction = compactionOf(index, event.attached, event, [...copies.values()]);
+    compactions.push(compaction);
+    for (const candidate of compaction.candidates) {
+      const { text: _text, spared: _spared, ...copy } = candidate;
+      copies.set(copy.skill, { ...copy, state: stateAfter(candidate), compactedAt: index });
+    }
+  }
+
+  trace.events.forEach((event, index) => {
+    if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') invoked(event, index);
+    else if (event.kind === 'compact') compacted(event, index);
+    else if (event.kind === 'clear') copies.clear();
+    else if (event.kind === 'restart' || event.kind === 'suspected-restart') {
+      for (const [skill, copy] of copies) {
+        const restart = {
+          at: index,
+          suspected: event.kind !== 'restart',
+          afterCompaction: copy.compactedAt !== undefined,
+        };
+        if (!copy.restart || copy.restart.suspected) copies.set(skill, { ...copy, restart });
+      }
+    }
+  });
+  return { repeats, compactions, hiddenCompactions, latest: [...copies.values()] };
+});

@@ -1,0 +1,12 @@
+import { judgeExpectations } from './expectations.ts';
+import type { Rule } from './rule.ts';
+import type { Trace } from './trace.ts';
+import { type Judgement, Tally } from './verdict.ts';
+
+/** An invariant judges any trace; an example, a trace of its own scenario. */
+export function judge(rule: Rule, trace: Trace): Judgement {
+  if (rule.form === 'example') return judgeExpectations(rule.scenario, trace, rule.id);
+  const tally = new Tally();
+  rule.judge(trace, tally);
+  return tally.judgement();
+}

@@ -1,0 +1,53 @@
+import { command, invoking, marker, shows, skill } from '../../authoring.ts';
+import { article, examples, observed, type Rule, since } from '../../rule.ts';
+import { LIFECYCLE } from '../sections.ts';
+
+export const rules: Rule[] = examples((claim) => ({
+  title: 'What counts as a repeat',
+  files: { ...skill('first', { body: 'FIRST <$0>' }), ...skill('twin'), ...command('old-style'), ...skill('changing') },
+  steps: [
+    {
+      say: 'other arguments, the same text',
+      claude: [
+        { skill: 'first', args: 'x y' },
+        { skill: 'first', args: 'x z' },
+      ],
+      expect: claim(
+        'dedup.by-arguments',
+        since('2.1.202', article),
+        'A repeat with other arguments always adds a new copy.',
+        { outcomes: ['loaded', 'loaded'] },
+      ),
+    },
+    {
+      say: 'twice in one reply',
+      claude: [{ parallel: invoking('twin', 'twin') }],
+      expect: claim('dedup.parallel', observed, 'Two identical calls in one reply add two copies.', {
+        outcomes: ['loaded', 'loaded'],
+      }),
+    },
+    {
+      say: 'a command file',
+      claude: invoking('old-style', 'twin', 'old-style'),
+      expect: claim(
+        'dedup.command-file',
+        since('2.1.202', LIFECYCLE),
+        'A command file is not repeated either, even with another skill between.',
+        { count: { [marker('old-style')]: 1 } },
+      ),
+    },
+    {
+      say: 'a new rendering',
+      claude: [
+        { skill: 'changing', args: 'one' },
+        { skill: 'changing', args: 'two' },
+      ],
+      expect: claim(
+        'dedup.new-copy-is-announced',
+        observed,
+        'A new rendering of a loaded skill comes with a remark that it is a re-invocation.',
+        shows(['Re-invocation of /changing']),
+      ),
+    },
+  ],
+}));

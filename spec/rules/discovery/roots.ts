@@ -1,0 +1,249 @@
+import { command, control, invoking, settings, shows, skill } from '../../authoring.ts';
+import { changelog, examples, observed, type Rule, since } from '../../rule.ts';
+import type { Content } from '../../scenario.ts';
+import { ADDED_FOLDERS, BUNDLED, DISCOVERY, LOCATIONS, SKILL_ACCESS } from '../sections.ts';
+
+const worktree = (folder: string): Record<string, Content> => ({
+  [`${folder}/.git`]: 'gitdir: <sandbox:repo>/.git/worktrees/side\n',
+  '.git/worktrees/side/commondir': '../..\n',
+  '.git/worktrees/side/gitdir': `<sandbox:repo>/${folder}/.git\n`,
+  '.git/worktrees/side/HEAD': 'ref: refs/heads/side\n',
+});
+
+export const rules: Rule[] = [
+  ...examples((claim) => ({
+    title: 'An inner repository, an ignored skill and folders added in two ways',
+    files: {
+      ...skill('outer'),
+      'inner/.git/': '',
+      'inner/.gitignore': '.claude/skills/ignored\n',
+      ...skill('own', { folder: 'inner' }),
+      ...skill('ignored', { folder: 'inner' }),
+      ...skill('mine', { folder: '~' }),
+      ...skill('added', { folder: '<above>/extra' }),
+      ...skill('own', { folder: '<above>/extra', body: 'ADDED-OWN' }),
+      ...command('added-command', { folder: '<above>/extra' }),
+      ...skill('deeper', { folder: '<above>/extra/sub' }),
+      '<above>/extra/sub/file.txt': 'text',
+      '<above>/extra/CLAUDE.md': 'ADDED-MEMORY',
+      'inner/CLAUDE.md': 'OWN-MEMORY',
+      ...skill('allowed', { folder: '<above>/allowed' }),
+      '<above>/allowed/file.txt': 'text',
+      ...settings({ permissions: { additionalDirectories: ['<sandbox:above>/allowed'] } }),
+    },
+    start: 'inner',
+    args: ['--add-dir', '<sandbox:above>/extra'],
+    steps: [
+      {
+        say: '/own',
+        claude: [
+          ...invoking('added', 'added-command', 'mine'),
+          { read: '<above>/allowed/file.txt' },
+          { read: '<above>/extra/sub/file.txt' },
+        ],
+        expect: [
+          control({ listed: ['own'] }),
+          control({ prompted: [] }, 'discovery.additional-directories-setting'),
+          claim('discovery.personal', LOCATIONS, 'A skill in ~/.claude/skills is available in any project.', {
+            listed: ['mine'],
+            invoked: ['mine'],
+          }),
+          claim(
+            'discovery.empty-dot-git',
+            observed,
+            'An empty .git folder is enough to end the search for skills upward.',
+            { unlisted: ['outer'] },
+          ),
+          claim(
+            'discovery.gitignored-at-start',
+            observed,
+            'A skill of the start folder loads even if git ignores it.',
+            { listed: ['ignored'] },
+          ),
+          claim(
+            'discovery.add-dir-flag',
+            ADDED_FOLDERS,
+            '`--add-dir` brings the skills and commands of the added folder.',
+            { invoked: ['added', 'added-command'] },
+          ),
+          claim(
+            'discovery.add-dir-memory',
+            ADDED_FOLDERS,
+            "An added folder's CLAUDE.md is not loaded by default.",
+            shows(['OWN-MEMORY'], ['ADDED-MEMORY']),
+          ),
+          claim(
+            'names.project-over-added',
+            observed,
+            "Where an added folder has a skill of the same name, the name runs the project's.",
+            shows(['BODY-own.'], ['ADDED-OWN']),
+          ),
+          claim(
+            'names.added-is-qualified',
+            observed,
+            "An added folder's clashing skill is listed under the folder's name.",
+            { listed: ['extra:own'] },
+          ),
+        ],
+      },
+      {
+        say: 'a turn later',
+        claude: invoking('allowed', 'deeper'),
+        expect: [
+          claim(
+            'discovery.additional-directories-setting',
+            ADDED_FOLDERS,
+            'The `additionalDirectories` setting gives access to files, and loads no skills.',
+            { unlisted: ['allowed'], refused: ['allowed'] },
+          ),
+          claim('nested.not-below-added', observed, 'Reading below an added folder loads no nested skills there.', {
+            refused: ['deeper'],
+          }),
+        ],
+      },
+      { restart: 'fresh', env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' } },
+      {
+        say: 'hello',
+        expect: claim(
+          'discovery.add-dir-memory-switch',
+          ADDED_FOLDERS,
+          "With `CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1`, an added folder's CLAUDE.md loads.",
+          shows(['ADDED-MEMORY']),
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A start folder in no repository',
+    git: false,
+    files: { ...skill('near'), ...skill('far', { folder: '<above>' }) },
+    steps: [
+      {
+        say: 'hello',
+        expect: claim(
+          'discovery.no-repository',
+          observed,
+          'Outside a repository, skills load from every parent folder.',
+          { listed: ['near', 'far'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A start folder under the home folder, in no repository',
+    files: { ...skill('near', { folder: '~/work' }), ...skill('far', { folder: '<above>' }) },
+    start: '~/work/app',
+    steps: [
+      {
+        say: 'hello',
+        expect: claim(
+          'discovery.stops-at-home',
+          observed,
+          'Outside a repository, the search upward ends at the home folder.',
+          { listed: ['near'], unlisted: ['far'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A linked worktree with skills of its own',
+    files: { ...worktree('side'), ...skill('main-only'), ...skill('side-only', { folder: 'side' }) },
+    start: 'side',
+    steps: [
+      {
+        say: 'hello',
+        expect: claim(
+          'discovery.worktree-root',
+          DISCOVERY,
+          'A linked worktree is a repository root: its skills load, and those of the folder above do not.',
+          { listed: ['side-only'], unlisted: ['main-only'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A linked worktree with no skills',
+    files: { ...worktree('side'), ...skill('main-only'), ...skill('mine', { folder: '~' }) },
+    start: 'side',
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          control({ listed: ['mine'] }),
+          claim(
+            'discovery.worktree-fallback',
+            changelog('2.1.47'),
+            'A worktree that has no skills gets those of the main checkout.',
+            { listed: ['main-only'] },
+          ),
+        ],
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A folder registered over the control protocol',
+    files: { ...skill('top'), ...skill('inner', { folder: 'pkg' }) },
+    steps: [
+      { say: 'hello', claude: invoking('inner'), expect: control({ refused: ['inner'] }) },
+      { request: { subtype: 'register_repo_root', directory: '<sandbox:repo>/pkg', reload_skills: true } },
+      {
+        say: 'again',
+        claude: invoking('inner'),
+        expect: claim(
+          'discovery.register-repo-root',
+          observed,
+          "The control request `register_repo_root` with `reload_skills` loads a subfolder's skills.",
+          { invoked: ['inner'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Bundled skills, on and off',
+    files: skill('own'),
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          claim(
+            'discovery.bundled',
+            BUNDLED,
+            'Bundled skills such as `loop` and `claude-api` are available with no setup.',
+            { listed: ['loop', 'claude-api'] },
+          ),
+          claim('visibility.bundled-user-only', BUNDLED, 'The bundled `verify` is not offered to Claude.', {
+            listed: ['loop'],
+            unlisted: ['verify'],
+          }),
+        ],
+      },
+      {
+        say: 'built-in commands',
+        claude: invoking('init', 'compact'),
+        expect: claim(
+          'visibility.built-in-commands',
+          SKILL_ACCESS,
+          'Claude can invoke `init` through the Skill tool, and cannot invoke `compact`.',
+          { invoked: ['init'], refused: ['compact'] },
+        ),
+      },
+      { write: settings({ disableBundledSkills: true }), reload: false },
+      { restart: 'fresh' },
+      {
+        say: 'hello',
+        expect: [
+          control({ listed: ['own'] }),
+          claim('discovery.bundled-off', BUNDLED, '`disableBundledSkills` turns the bundled skills off.', {
+            unlisted: ['loop', 'claude-api', 'simplify'],
+          }),
+          claim(
+            'discovery.bundled-off-keeps-doctor',
+            since('2.1.205', BUNDLED),
+            '`/doctor` can still be typed when bundled skills are off.',
+            { commands: { doctor: true } },
+          ),
+        ],
+      },
+    ],
+  })),
+];

@@ -1,0 +1,275 @@
+import { invoking, marker, settings, shows, skill } from '../../authoring.ts';
+import { printedFiles } from '../../facts/ingredients.ts';
+import { invocationsOf } from '../../facts/moments.ts';
+import { article, examples, invariant, observed, type Rule, racy, since } from '../../rule.ts';
+import type { Content, Scenario } from '../../scenario.ts';
+import { bodyOf } from '../../trace.ts';
+import { HOW_THEY_RUN, INJECTION, INJECTION_FAILURE } from '../sections.ts';
+
+const witness: Scenario = {
+  title: 'A command that prints a file, before and after the file goes',
+  files: { ...skill('status', { body: `${marker('status')}\nnow: !\`cat state.txt\`\n` }), 'state.txt': 'all is well' },
+  steps: [
+    { say: '/status' },
+    { write: { 'state.txt': null }, reload: false },
+    { say: 'again', claude: invoking('status') },
+    { say: '/status' },
+  ],
+};
+
+const body = (name: string, text: string, header?: string): Record<string, Content> =>
+  skill(name, { header, body: `${marker(name)}\n${text}\n` });
+const TOUCH = 'allowed-tools: Bash(touch *)';
+
+export const rules: Rule[] = [
+  invariant({
+    id: 'inject.output-replaces-command',
+    claim: 'An injected command runs at each invocation, and Claude gets its output in its place.',
+    source: INJECTION,
+    witness,
+    judge(trace, tally) {
+      for (const invocation of invocationsOf(trace)) {
+        const rendered = bodyOf(invocation.event);
+        for (const { placeholder, text } of rendered === undefined ? [] : printedFiles(invocation)) {
+          if (!text?.trim() || text.includes('!`')) continue;
+          tally.check(rendered?.includes(text.trim()) === true && !rendered.includes(placeholder), () => ({
+            events: [invocation.index],
+            expected: `the present output of ${placeholder}`,
+            seen: 'another text',
+          }));
+        }
+      }
+    },
+  }),
+  invariant({
+    id: 'inject.failure-aborts',
+    claim: 'If an injected command fails, Claude gets none of the skill.',
+    source: INJECTION_FAILURE,
+    witness,
+    judge(trace, tally) {
+      const invocations = invocationsOf(trace);
+      for (const invocation of invocations) {
+        const failing = printedFiles(invocation).find(({ text }) => text === null);
+        if (!failing) continue;
+        const ranBefore = invocations.some(
+          (other) => other.index < invocation.index && other.file === invocation.file && bodyOf(other.event),
+        );
+        tally[ranBefore ? 'check' : 'require'](invocation.event.outcome === 'refused', () => ({
+          events: [invocation.index],
+          expected: `${invocation.file.name} does not run, since ${failing.placeholder} fails`,
+          seen: 'it ran',
+        }));
+      }
+    },
+  }),
+  ...examples((claim) => ({
+    title: 'The forms of an injected command',
+    files: {
+      ...body('inline', '!`echo at-start`\nspace !`echo after-space`\nKEY=!`echo glued`\n```\n!`echo in-fence`\n```'),
+      ...body('fenced', '```!\necho line-one\necho line-two\n```'),
+      ...body('tagged', '```!bash\necho tagged\n```'),
+      ...body('shape', '[ !`echo` ][ !`cat padded.txt` ]'),
+      ...body('scan', '[ !`cat sly.txt` ] $0'),
+      ...body('unquoted', '[ !`echo $ARGUMENTS` ]'),
+      ...body('granted', '!`touch granted.txt`', TOUCH),
+      ...body('ungranted', '!`touch ungranted.txt`'),
+      ...body('asked', '!`touch asked.txt`', TOUCH),
+      ...body('late', '!`cat none.txt` !`touch late.txt`', TOUCH),
+      ...body('rescued', '!`cat none.txt || true`'),
+      'padded.txt': '\n\n  indented  \n\n',
+      'sly.txt': '!`echo again` $0',
+      ...settings({ permissions: { ask: ['Bash(touch asked.txt)'] } }),
+    },
+    steps: [
+      {
+        say: '/inline',
+        claude: [
+          ...invoking('fenced', 'tagged', 'shape'),
+          { skill: 'scan', args: 'x' },
+          { skill: 'unquoted', args: 'a; echo b' },
+        ],
+        expect: [
+          claim(
+            'inject.inline-position',
+            INJECTION,
+            'The inline form runs at the start of a line or after white space, and nowhere else.',
+            shows(['\nat-start\nspace after-space\nKEY=!`echo glued`']),
+          ),
+          claim(
+            'inject.inside-code-fence',
+            observed,
+            'The inline form runs inside an ordinary code fence too.',
+            shows(['```\nin-fence\n```']),
+          ),
+          claim(
+            'inject.fenced',
+            INJECTION,
+            'A fence opened with `!` is replaced by the output of its lines.',
+            shows(['line-one\nline-two'], ['echo line-one']),
+          ),
+          claim('inject.fence-with-language', article, 'The fence may be tagged `!bash`.', { invoked: ['tagged'] }),
+          claim(
+            'inject.output-shape',
+            observed,
+            'Output loses its leading blank lines and trailing space, and no output becomes a remark.',
+            shows(['[ (Bash completed with no output) ][   indented ]']),
+          ),
+          claim(
+            'inject.no-rescan',
+            INJECTION,
+            'Output is inserted as plain text, and is not searched for further commands.',
+            shows(['[ !`echo again` $0 ] x']),
+          ),
+          claim(
+            'inject.arguments-unquoted',
+            observed,
+            'Arguments go into a command unquoted, so they can add commands to it.',
+            shows(['[ a\nb ]']),
+          ),
+        ],
+      },
+      {
+        say: 'commands that need leave, or fail',
+        claude: invoking('ungranted', 'granted', 'asked', 'late', 'rescued'),
+        expect: [
+          claim('inject.pre-approved', INJECTION_FAILURE, '`allowed-tools` lets an injected command run.', {
+            invoked: ['granted'],
+            made: ['granted.txt'],
+          }),
+          claim(
+            'inject.never-prompts',
+            INJECTION_FAILURE,
+            'A command that would prompt aborts the invocation, even with a grant if an ask rule matches.',
+            { refused: ['ungranted', 'asked'], absent: ['ungranted.txt', 'asked.txt'], made: ['granted.txt'] },
+          ),
+          claim(
+            'inject.failure-message',
+            INJECTION_FAILURE,
+            'The abort says whether the command failed or its permission check did.',
+            {
+              in: 'results',
+              ...shows([
+                'Shell command failed for pattern',
+                '[stderr]',
+                'Shell command permission check failed for pattern',
+              ]),
+            },
+          ),
+          claim(
+            'inject.or-true',
+            INJECTION_FAILURE,
+            '`|| true` keeps a failing command from aborting the invocation.',
+            { invoked: ['rescued'], refused: ['late'] },
+          ),
+          claim(
+            'inject.runs-on-after-failure',
+            observed,
+            'The commands after a failing one still run, though the invocation is aborted.',
+            { refused: ['late'], made: ['late.txt'] },
+          ),
+        ],
+      },
+      { write: settings({ disableSkillShellExecution: true }, '.claude/settings.json'), reload: false },
+      { restart: 'fresh' },
+      {
+        say: '/inline',
+        claude: invoking('fenced'),
+        expect: claim(
+          'inject.disabled',
+          since('2.1.91', INJECTION),
+          '`disableSkillShellExecution` puts a notice in place of every command.',
+          shows(
+            [
+              'space [shell command execution disabled by policy]',
+              'BODY-fenced.\n[shell command execution disabled by policy]',
+            ],
+            ['at-start', 'line-one'],
+          ),
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'The shell that runs injected commands',
+    files: {
+      ...body('errors', '!`sh errors.sh`', 'allowed-tools: Bash(sh *)'),
+      ...body('where', 'in[ !`pwd` ]'),
+      ...body('no-match', '!`grep absent sub/file.txt`'),
+      ...body('no-file', '!`grep absent none.txt`'),
+      ...body('large', '!`cat large.txt`'),
+      ...body('slow', '!`sleep 60`'),
+      ...body('shell', '!`echo ran-in-bash`', 'shell: powershell'),
+      'errors.sh': 'echo ON-STDERR >&2\n',
+      'sub/file.txt': 'text',
+      'large.txt': ['LARGE-START\n', { fill: 60_000 }, '\nLARGE-END'],
+    },
+    steps: [
+      {
+        say: '/errors',
+        claude: invoking('no-match', 'no-file', 'large', 'shell'),
+        expect: [
+          claim(
+            'inject.stderr',
+            HOW_THEY_RUN,
+            'What a command writes to stderr is injected too.',
+            shows(['ON-STDERR']),
+          ),
+          claim(
+            'inject.search-exit-code',
+            INJECTION_FAILURE,
+            'Exit code 1 from a search such as grep is no failure, and 2 is one.',
+            { invoked: ['no-match'], refused: ['no-file'] },
+          ),
+          claim(
+            'inject.large-output',
+            HOW_THEY_RUN,
+            'Very long output arrives as a preview and the path of a file.',
+            shows(['LARGE-START', 'saved to'], ['LARGE-END']),
+          ),
+          claim(
+            'inject.powershell-falls-back',
+            HOW_THEY_RUN,
+            'With the PowerShell tool off, `shell: powershell` runs the commands in bash.',
+            shows([`${marker('shell')}\nran-in-bash`]),
+          ),
+        ],
+      },
+      {
+        say: 'move, then invoke',
+        claude: [{ bash: 'cd sub' }, { skill: 'where' }],
+        expect: claim(
+          'inject.working-directory',
+          HOW_THEY_RUN,
+          "A command runs in the folder that Claude's shell has moved to.",
+          shows(['in[ <sandbox:repo>/sub ]']),
+        ),
+      },
+      { restart: 'fresh', env: { BASH_DEFAULT_TIMEOUT_MS: '300' } },
+      {
+        say: 'wait too long',
+        claude: invoking('slow'),
+        expect: claim(
+          'inject.timeout',
+          HOW_THEY_RUN,
+          "A command that is never moved to the background, such as `sleep`, is killed at the Bash tool's timeout, which aborts the invocation.",
+          { refused: ['slow'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Output that holds the text of a later command',
+    files: { ...body('collide', 'first[ !`cat sly.txt` ] second[ !`echo RAN` ]'), 'sly.txt': '!`echo RAN`' },
+    steps: [
+      {
+        say: '/collide',
+        expect: claim(
+          'inject.output-collision',
+          racy(6, INJECTION),
+          "One command's output is never taken for another's placeholder.",
+          shows(['first[ !`echo RAN` ] second[ RAN ]']),
+        ),
+      },
+    ],
+  })),
+];

@@ -1,0 +1,106 @@
+import { control, invoking, shows, skill, skillText } from '../../authoring.ts';
+import { firstContext } from '../../facts/moments.ts';
+import { abbreviate } from '../../paths.ts';
+import { article, docs, examples, invariant, observed, type Rule } from '../../rule.ts';
+import type { Scenario } from '../../scenario.ts';
+import { LOCATIONS } from '../sections.ts';
+
+const STRAY = /\/\.claude\/skills\/(?:([^/]+)\.md|([^/]+)\/(?!SKILL\.md$)[^/]+\.md|[^/]+\/([^/]+)\/SKILL\.md)$/;
+
+const witness: Scenario = {
+  title: 'Files that look like skills and are not',
+  files: {
+    ...skill('real'),
+    '.claude/skills/readme/README.md': skillText('readme'),
+    '.claude/skills/flat.md': skillText('flat'),
+    '.claude/skills/group/deep/SKILL.md': skillText('deep'),
+  },
+  steps: [{ say: 'hello' }],
+};
+
+export const rules: Rule[] = [
+  invariant({
+    id: 'layout.entry-only',
+    claim: 'Only `<name>/SKILL.md`, directly in a skills folder, makes a skill.',
+    source: article,
+    witness,
+    judge(trace, tally) {
+      const first = firstContext(trace);
+      const listed = first?.event.listed ?? [];
+      if (!first?.world.skills.some(({ name }) => listed.includes(name)))
+        return tally.unknown('no skill is shown to load');
+      for (const path of first.world.files.keys()) {
+        const name = STRAY.exec(path)?.slice(1).find(Boolean);
+        if (!name || first.world.named.has(name) || /\/skill\.md$/i.test(path.replace('/SKILL.md', ''))) continue;
+        tally.check(!listed.some((entry) => entry === name || entry.endsWith(`:${name}`)), () => ({
+          events: [first.index],
+          expected: `${abbreviate(path)} makes no skill`,
+          seen: `${name} is listed`,
+        }));
+      }
+    },
+  }),
+  ...examples((claim) => ({
+    title: 'Supporting files, links and the reserved folder',
+    files: {
+      ...skill('guide', { body: 'BODY-guide. See [more](more.md), and run tool.sh.' }),
+      '.claude/skills/guide/more.md': 'MORE-TEXT',
+      '.claude/skills/guide/tool.sh': '#!/bin/sh\n# SCRIPT-SOURCE\necho SCRIPT-OUTPUT\n',
+      'store/folder/SKILL.md': skillText('linked'),
+      '.claude/skills/by-folder': { link: 'store/folder' },
+      'store/single.md': skillText('single'),
+      '.claude/skills/by-file/SKILL.md': { link: 'store/single.md' },
+      '.claude/skills/dangling': { link: 'store/none' },
+      'store/shared/SKILL.md': skillText('shared'),
+      '~/.claude/skills/first': { link: 'store/shared' },
+      '.claude/skills/second': { link: 'store/shared' },
+      ...skill('Synced'),
+      ...skill('synced', { folder: '~' }),
+      '~/.claude/skills/synced/child/SKILL.md': skillText('child'),
+    },
+    steps: [
+      {
+        say: '/guide',
+        claude: invoking('by-folder', 'by-file'),
+        expect: [
+          control({ listed: ['guide'] }),
+          claim(
+            'layout.supporting-files',
+            docs('skills', 'add-supporting-files'),
+            "Invoking a skill sends its SKILL.md and none of the folder's other files.",
+            shows(['BODY-guide.'], ['MORE-TEXT', 'SCRIPT-SOURCE']),
+          ),
+          claim('layout.linked-folder', LOCATIONS, "A skill's folder may be a symbolic link.", shows(['BODY-linked.'])),
+          claim(
+            'layout.linked-file',
+            observed,
+            'A SKILL.md may be a symbolic link, and a dangling link beside it does no harm.',
+            { ...shows(['BODY-single.']), unlisted: ['dangling'] },
+          ),
+          claim('layout.linked-once', LOCATIONS, 'A target that two links reach loads once.', {
+            count: { 'About shared': 1 },
+          }),
+          claim('layout.synced-reserved', LOCATIONS, 'A skill in a folder named `synced`, in any case, is skipped.', {
+            unlisted: ['synced', 'Synced'],
+          }),
+          claim(
+            'layout.synced-needs-account',
+            observed,
+            'A skill put by hand in ~/.claude/skills/synced does not load with an API key.',
+            { count: { 'About child': 0 } },
+          ),
+        ],
+      },
+      {
+        say: 'run its script',
+        claude: [{ bash: '.claude/skills/guide/tool.sh' }],
+        expect: claim(
+          'layout.script-source-stays-out',
+          docs('skills', 'add-supporting-files'),
+          "Running a skill's script sends its output and not its source.",
+          shows(['SCRIPT-OUTPUT'], ['SCRIPT-SOURCE']),
+        ),
+      },
+    ],
+  })),
+];

@@ -1,0 +1,106 @@
+import { control, marker, NO_BUNDLED, rawSkill, settings, shows } from '../../authoring.ts';
+import { examples, observed, type Rule } from '../../rule.ts';
+import type { Content } from '../../scenario.ts';
+import { LISTING } from '../sections.ts';
+
+const withDescription = (name: string, length: number, unit = 'x'): Record<string, Content> =>
+  rawSkill(name, ['---\ndescription: ', { fill: length, with: unit }, `\n---\n${marker(name)}\n`]);
+
+const many = Object.assign({}, ...Array.from({ length: 100 }, (_, index) => withDescription(`job${index + 100}`, 400)));
+
+export const rules: Rule[] = [
+  ...examples((claim) => ({
+    title: 'A hundred long descriptions under three budgets',
+    files: { ...many, ...settings(NO_BUNDLED) },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          claim(
+            'listing.budget-size',
+            LISTING,
+            'The budget is 1% of the context window: 2,000 tokens, or 8,000 characters, of 200,000.',
+            { listingLength: { min: 7_000, max: 8_000 } },
+          ),
+          claim('listing.budget-warning', LISTING, 'A listing over its budget writes a warning to the debug log.', {
+            in: 'log',
+            ...shows(['over budget']),
+          }),
+        ],
+      },
+      { restart: 'fresh', args: ['--settings', '{"skillListingBudgetFraction":0.02}'] },
+      {
+        say: 'hello',
+        expect: claim('listing.budget-fraction', LISTING, '`skillListingBudgetFraction: 0.02` doubles the budget.', {
+          listingLength: { min: 15_000, max: 16_000 },
+        }),
+      },
+      {
+        restart: 'fresh',
+        args: ['--settings', '{"skillListingBudgetFraction":0.02}'],
+        env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '3000' },
+      },
+      {
+        say: 'hello',
+        expect: claim('listing.variable-over-fraction', observed, 'The budget variable beats the fraction.', {
+          listingLength: { min: 2_000, max: 3_000 },
+        }),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Which descriptions a tight budget keeps',
+    files: {
+      ...withDescription('a', 400),
+      ...withDescription('b', 900),
+      ...withDescription('c', 100),
+      ...withDescription('d', 400),
+      ...settings(NO_BUNDLED),
+    },
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '519' },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          control({ undescribed: ['d'] }),
+          claim(
+            'listing.budget-exact',
+            observed,
+            'Whole lines and their line breaks count, and a later short description survives an earlier long one.',
+            { described: ['a', 'c'], undescribed: ['b'], listingLength: 519 },
+          ),
+        ],
+      },
+      { say: '/d' },
+      { clear: true },
+      {
+        say: 'hello',
+        expect: claim(
+          'listing.least-used-go-first',
+          LISTING,
+          'The skills that are used most keep their descriptions.',
+          { described: ['d'], undescribed: ['a'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A budget smaller than the bundled skills',
+    files: withDescription('own', 100),
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '1000' },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          control({ listed: ['own', 'loop'] }),
+          claim(
+            'listing.budget-binds-bundled',
+            LISTING,
+            'The budget holds for the whole listing, bundled skills included.',
+            { listingLength: { max: 1_000 } },
+          ),
+        ],
+      },
+    ],
+  })),
+];

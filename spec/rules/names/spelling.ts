@@ -1,0 +1,168 @@
+import { command, invoking, settings, shows, skill, skillText } from '../../authoring.ts';
+import { examples, observed, type Rule, since } from '../../rule.ts';
+import type { Content } from '../../scenario.ts';
+import { COMMAND_NAME, DISCOVERY, LOCATIONS, OVERRIDES, SUBSTITUTIONS } from '../sections.ts';
+
+const plugin = (folder: string, name: string): Record<string, Content> => ({
+  [`${folder}/.claude-plugin/plugin.json`]: JSON.stringify({ name }),
+});
+
+export const rules: Rule[] = [
+  ...examples((claim) => ({
+    title: 'Where a name comes from',
+    files: {
+      ...skill('folder-name', { header: 'name: label' }),
+      ...command('file-name', { header: 'name: other\npaths: "*.none"' }),
+      ...command('group/inner'),
+      ...skill('技能'),
+      ...skill('навык'),
+      ...skill('Upper'),
+      ...skill('a.b'),
+      ...skill('.hidden'),
+      ...skill('two words'),
+      ...skill('cafe\u0301'),
+      ...skill('slashed'),
+    },
+    steps: [
+      { say: '/no-such-skill', expect: claim('names.unknown-goes-to-claude', observed, 'Headless, a name that nothing answers to is sent to Claude as an ordinary message.', { refused: ['no-such-skill'], requested: true }) },
+{ say: '/folder-name',
+        expect: claim('names.from-folder', COMMAND_NAME, "A skill's command is the name of its folder.", {
+          invoked: ['folder-name'],
+        }),
+      },
+      {
+        say: '/label',
+        expect: claim(
+          'names.name-is-only-a-label',
+          COMMAND_NAME,
+          'Outside plugins, `name` is a label and makes no command.',
+          { refused: ['label'] },
+        ),
+      },
+      {
+        say: '/file-name',
+        claude: invoking('other', 'group:inner', 'inner'),
+        expect: [
+          claim(
+            'names.command-file',
+            DISCOVERY,
+            'A command file goes by its file name, and its `name` and `paths` are ignored.',
+            { listed: ['file-name'], invoked: ['file-name'], refused: ['other'] },
+          ),
+          claim('names.command-subfolder', observed, 'A command in a subfolder is named `folder:name`.', {
+            invoked: ['group:inner'],
+            refused: ['inner'],
+          }),
+        ],
+      },
+      {
+        say: '/技能',
+        claude: invoking('навык', 'Upper', 'a.b', '.hidden', 'two words'),
+        expect: claim('names.any-characters', observed, 'A name may have capitals, dots, spaces and any script.', {
+          invoked: ['技能', 'навык', 'Upper', 'a.b', '.hidden', 'two words'],
+        }),
+      },
+      {
+        say: 'near misses',
+        claude: invoking('upper', 'caf\u00e9', '/slashed'),
+        expect: claim(
+          'names.exact-match',
+          observed,
+          'Case and Unicode form must match, though Claude may add a leading slash.',
+          { outcomes: ['refused', 'refused', 'loaded'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Skills from plugins',
+    files: {
+      ...plugin('<above>/kit', 'kit'),
+      '<above>/kit/skills/deploy/SKILL.md': skillText(
+        'deploy',
+        '',
+        'PLUGIN-deploy. <${CLAUDE_PLUGIN_ROOT}> <${CLAUDE_SKILL_DIR}> <${CLAUDE_PLUGIN_DATA}>',
+      ),
+      '<above>/kit/skills/old/SKILL.md': skillText('old', 'name: fancy'),
+      '<above>/kit/skills/aid/SKILL.md': skillText('aid', 'name: help'),
+      ...plugin('<above>/solo', 'solo'),
+      '<above>/solo/SKILL.md': skillText('root', 'name: whole'),
+      ...skill('deploy', { body: 'PROJECT-deploy. <${CLAUDE_PLUGIN_ROOT}>' }),
+      ...skill('bundle', { folder: '~' }),
+      ...plugin('~/.claude/skills/bundle', 'bundle'),
+      '~/.claude/skills/bundle/agents/helper.md': '---\nname: helper\ndescription: AGENT-from-bundle\n---\nHelp.',
+      ...skill('hidden'),
+      ...settings({ skillOverrides: { 'kit:deploy': 'off', hidden: 'off' } }),
+    },
+    args: ['--plugin-dir', '<sandbox:above>/kit', '--plugin-dir', '<sandbox:above>/solo'],
+    steps: [
+      {
+        say: '/kit:deploy',
+        claude: invoking('deploy', 'solo:whole'),
+        expect: [
+          claim(
+            'names.plugin-namespace',
+            LOCATIONS,
+            "A plugin's skill runs as `plugin:name`, beside a project skill of the same name.",
+            shows(['PLUGIN-deploy.', 'PROJECT-deploy.']),
+          ),
+          claim(
+            'names.plugin-root-skill',
+            since('2.1.142', COMMAND_NAME),
+            "A SKILL.md at a plugin's root is a skill, named by its `name`.",
+            shows(['BODY-root.']),
+          ),
+          claim(
+            'rendering.plugin-variables',
+            SUBSTITUTIONS,
+            "The plugin's root and data folders are filled in for plugin skills only.",
+            shows([
+              '<<sandbox:above>/kit> <<sandbox:above>/kit/skills/deploy> <<sandbox:home>/',
+              'PROJECT-deploy. <${CLAUDE_PLUGIN_ROOT}>',
+            ]),
+          ),
+          claim('visibility.overrides-spare-plugins', OVERRIDES, '`skillOverrides` does not reach plugin skills.', {
+            listed: ['kit:deploy'],
+            unlisted: ['hidden'],
+          }),
+          claim(
+            'layout.folder-as-plugin',
+            LOCATIONS,
+            'A skill folder with .claude-plugin/plugin.json loads as a plugin, with its agents.',
+            shows(['AGENT-from-bundle']),
+          ),
+        ],
+      },
+      { say: '/kit:fancy' },
+      { say: '/fancy' },
+      {
+        say: 'count',
+        expect: claim(
+          'names.plugin-name-field',
+          since('2.1.216', COMMAND_NAME),
+          "A plugin skill's `name` is its command, with or without the plugin's prefix.",
+          { count: { 'BODY-old.': 2 } },
+        ),
+      },
+      {
+        say: '/kit:old',
+        expect: claim(
+          'names.plugin-name-replaces-folder',
+          since('2.1.216', COMMAND_NAME),
+          "In a plugin, `name` replaces the folder's name, which is then no command.",
+          { refused: ['kit:old'] },
+        ),
+      },
+      { say: '/help' },
+      {
+        say: 'count',
+        expect: claim(
+          'names.plugin-may-be-help',
+          since('2.1.221', COMMAND_NAME),
+          'Headless, a plugin skill named `help` keeps its bare command.',
+          shows(['BODY-aid.']),
+        ),
+      },
+    ],
+  })),
+];

@@ -1,0 +1,162 @@
+import { invoking, settings, skill } from '../../authoring.ts';
+import { each } from '../../facts/moments.ts';
+import { isOpen, soleSkill } from '../../facts/world.ts';
+import { docs, examples, invariant, observed, type Rule, since } from '../../rule.ts';
+import { type Call, PINNED_MODEL } from '../../scenario.ts';
+import { FRONTMATTER } from '../sections.ts';
+
+const LOG = 'echo fired >> <sandbox:repo>/';
+const logging = (file: string, more = {}): string =>
+  `hooks: ${JSON.stringify({ PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: LOG + file, ...more }] }] })}`;
+const echo: Call = { bash: 'echo hello' };
+
+export const rules: Rule[] = [
+  invariant({
+    id: 'overrides.model',
+    claim: "A typed skill's `model` is used for its turn, and the session's model again from the next.",
+    source: FRONTMATTER,
+    witness: {
+      title: 'A skill that names a model',
+      files: skill('quick', { header: 'model: claude-opus-4-6' }),
+      steps: [{ say: 'before' }, { say: '/quick' }, { say: 'after' }],
+    },
+    judge(trace, tally) {
+      let overridden = false;
+      for (const { event, index, turn, world } of each(trace, 'context')) {
+        const invoked = each(trace, 'invoke').filter((call) => call.turn === turn && call.event.outcome !== 'refused');
+        const files = invoked.map((call) => soleSkill(call.world, call.event.skill));
+        if (
+          !world ||
+          !event.model ||
+          world.setup.args.includes('--model') ||
+          files.some((file) => !file || !isOpen(world, file))
+        )
+          continue;
+        const [typed, ...others] = files.map((file) => file?.header?.model);
+        if (others.some(Boolean) || (typed && (invoked[0]?.event.by !== 'user' || !/^claude-/.test(String(typed)))))
+          continue;
+        const due = typed ? String(typed) : PINNED_MODEL;
+        tally[overridden && !typed ? 'check' : 'require'](event.model === due, () => ({
+          events: [turn, invoked[0]?.index ?? turn, index],
+          expected: due,
+          seen: String(event.model),
+        }));
+        overridden = Boolean(typed);
+      }
+    },
+  }),
+  ...examples((claim) => ({
+    title: "A skill's model and effort, by each route",
+    files: {
+      ...skill('alias', { header: 'model: opus' }),
+      ...skill('inherit', { header: 'model: inherit' }),
+      ...skill('excluded', { header: 'model: haiku' }),
+      ...skill('light', { header: 'effort: low' }),
+      ...settings({ availableModels: ['sonnet', 'opus', PINNED_MODEL] }),
+    },
+    steps: [
+      {
+        say: '/inherit',
+        expect: claim(
+          'overrides.model-forms',
+          FRONTMATTER,
+          '`model` takes an alias, and `inherit` keeps the model in use.',
+          { model: PINNED_MODEL },
+        ),
+      },
+      { say: '/alias', expect: { rule: 'overrides.model-forms', model: 'opus' } },
+      {
+        say: '/excluded',
+        expect: claim(
+          'overrides.model-excluded',
+          FRONTMATTER,
+          'A `model` that `availableModels` leaves out is not used.',
+          { model: PINNED_MODEL },
+        ),
+      },
+      {
+        say: 'by Claude',
+        claude: invoking('alias'),
+        expect: claim(
+          'overrides.model-by-claude',
+          FRONTMATTER,
+          "A skill's `model` applies when Claude invokes it too.",
+          { model: 'opus' },
+        ),
+      },
+      { restart: 'fresh', args: ['--effort', 'high'] },
+      {
+        say: '/light',
+        expect: claim(
+          'overrides.effort',
+          since('2.1.80', FRONTMATTER),
+          "A typed skill's `effort` applies to its turn and no further.",
+          { effort: 'low' },
+        ),
+      },
+      { say: 'next', expect: { rule: 'overrides.effort', effort: 'high' } },
+      {
+        say: 'by Claude',
+        claude: [{ skill: 'light', args: 'now' }],
+        expect: claim(
+          'overrides.effort-by-claude',
+          since('2.1.80', FRONTMATTER),
+          "A skill's `effort` applies when Claude invokes it too.",
+          { effort: 'low' },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Hooks that a skill brings',
+    files: {
+      ...skill('guard', { header: logging('always.log') }),
+      ...skill('single', { header: logging('once.log', { once: true }) }),
+    },
+    steps: [
+      {
+        say: 'before',
+        claude: [echo],
+        expect: claim(
+          'hooks.skill-lifetime',
+          docs('hooks', 'hooks-in-skills-and-agents'),
+          "A skill's hooks start with its invocation and last the session, through a compaction.",
+          { absent: ['always.log'] },
+        ),
+      },
+      { say: '/guard', claude: [{ skill: 'single' }, echo] },
+      { compact: 'manual' },
+      {
+        say: 'later',
+        claude: [echo],
+        expect: [
+          { rule: 'hooks.skill-lifetime', file: { 'always.log': { fired: 2 } } },
+          claim(
+            'hooks.skill-once',
+            docs('hooks', 'hooks-in-skills-and-agents'),
+            'A hook with `once: true` runs a single time.',
+            { file: { 'once.log': { fired: 1 } } },
+          ),
+        ],
+      },
+      {
+        say: '/guard',
+        claude: [{ skill: 'single' }, echo],
+        expect: claim(
+          'hooks.skill-invoked-again',
+          observed,
+          'Invoking a skill again does not double its hooks, and arms a `once` hook anew.',
+          { file: { 'always.log': { fired: 3 }, 'once.log': { fired: 2 } } },
+        ),
+      },
+      { clear: true },
+      {
+        say: 'afresh',
+        claude: [echo],
+        expect: claim('hooks.skill-ends-at-clear', observed, "`/clear` removes a skill's hooks.", {
+          file: { 'always.log': { fired: 3 } },
+        }),
+      },
+    ],
+  })),
+];

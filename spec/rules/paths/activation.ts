@@ -1,0 +1,133 @@
+import { control, skill } from '../../authoring.ts';
+import { accessBefore, accessesOf, firstMention } from '../../facts/access.ts';
+import { each, firstContext, invocationsOf, mayBeRefused } from '../../facts/moments.ts';
+import type { SkillFile } from '../../facts/skill-file.ts';
+import { isOpen, soleSkill } from '../../facts/world.ts';
+import { isWithin } from '../../paths.ts';
+import { article, examples, invariant, observed, type Rule } from '../../rule.ts';
+import { FRONTMATTER } from '../sections.ts';
+
+/** The extension in a pattern such as `*.ts`, the only form that the invariant reads. */
+function extensionOf(file: SkillFile): string | undefined {
+  const { paths } = file.header ?? {};
+  return typeof paths === 'string' ? /^(?:\*\*\/)?\*(\.\w+)$/.exec(paths)?.[1] : undefined;
+}
+
+export const rules: Rule[] = [
+  invariant({
+    id: 'paths.activation',
+    claim:
+      'A skill with `paths` is not listed until Claude works with a matching file, and can be invoked from then on.',
+    source: FRONTMATTER,
+    witness: {
+      title: 'A skill for one kind of file',
+      files: {
+        ...skill('plain'),
+        ...skill('typed', { header: 'paths: "**/*.ts"' }),
+        'src/main.ts': 'text',
+        'notes.txt': 'text',
+      },
+      steps: [
+        { say: 'another file', claude: [{ read: 'notes.txt' }] },
+        { say: 'a matching file', claude: [{ read: 'src/main.ts' }, { skill: 'typed' }] },
+      ],
+    },
+    judge(trace, tally) {
+      const first = firstContext(trace);
+      if (!first) return tally.unknown('the trace does not show both the files and the first listing');
+      for (const file of first.world.skills) {
+        const extension = extensionOf(file);
+        if (
+          !extension ||
+          file.kind !== 'skill' ||
+          file.place !== 'start' ||
+          !soleSkill(first.world, file.name) ||
+          !isOpen(first.world, file, 'paths')
+        )
+          continue;
+        const touched = Math.min(
+          firstMention(trace),
+          accessesOf(trace).find(({ path }) => path.endsWith(extension))?.index ?? Infinity,
+        );
+        const early = each(trace, 'context').find(
+          ({ event, index, world }) =>
+            index < touched && soleSkill(world, file.name) === file && event.listed?.includes(file.name),
+        );
+        tally.require(!early, () => ({
+          events: [early?.index ?? 0],
+          expected: `${file.name} is not listed yet`,
+          seen: 'it is',
+        }));
+        for (const invocation of invocationsOf(trace)) {
+          if (invocation.file !== file || mayBeRefused(invocation)) continue;
+          const access = accessBefore(
+            trace,
+            invocation,
+            (path) => path.endsWith(extension) && isWithin(path, first.world.setup.start),
+          );
+          if (!access || access.index < invocation.lastRestart) continue;
+          tally.check(invocation.event.outcome !== 'refused', () => ({
+            events: [access.index, invocation.index],
+            expected: `${file.name} runs, since a file matched`,
+            seen: 'a refusal',
+          }));
+        }
+      }
+    },
+  }),
+  ...examples((claim) => ({
+    title: 'The forms of paths, and what counts as a match',
+    files: {
+      ...skill('commas', { header: 'paths: docs/*.md, *.rb' }),
+      ...skill('list', { header: 'paths:\n  - "*.none"\n  - "src/*.{c,h}"' }),
+      ...skill('catted', { header: 'paths: "*.sql"' }),
+      ...skill('everything', { header: 'paths: "**"' }),
+      ...skill('inner', { folder: 'pkg', header: 'paths: lib/*.js' }),
+      'deep/app.rb': 'text',
+      'data.sql': 'text',
+      'pkg/other.txt': 'text',
+    },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          control({ unlisted: ['commas', 'list', 'catted'] }),
+          claim('paths.everything', observed, 'A skill whose `paths` is `**` is listed from the start.', {
+            listed: ['everything'],
+          }),
+        ],
+      },
+      {
+        say: '/commas',
+        expect: claim(
+          'paths.typing-ignores-them',
+          article,
+          'Typing a skill runs it whether or not a file has matched its `paths`.',
+          { invoked: ['commas'] },
+        ),
+      },
+      {
+        say: 'work',
+        claude: [{ read: 'deep/app.rb' }, { write: 'src/new.h' }, { bash: 'cat data.sql' }, { read: 'pkg/other.txt' }],
+      },
+      {
+        say: 'a turn later',
+        expect: [
+          claim(
+            'paths.forms',
+            FRONTMATTER,
+            '`paths` takes a string with commas or a YAML list, and a read or a write can match.',
+            { listed: ['commas', 'list'] },
+          ),
+          claim('paths.not-on-shell', observed, 'A shell command that reads a matching file activates nothing.', {
+            listed: ['commas'],
+            unlisted: ['catted'],
+          }),
+          claim('paths.on-nested-skill', FRONTMATTER, 'A nested skill with `paths` waits for a matching file too.', {
+            unlisted: ['inner'],
+          }),
+        ],
+      },
+    ],
+  })),
+];

@@ -1,0 +1,26 @@
+import { docs } from '../rule.ts';
+
+// The sections that several files cite.
+export const BUNDLED = docs('skills', 'bundled-skills');
+export const LOCATIONS = docs('skills', 'where-skills-live');
+export const LIVE = docs('skills', 'live-change-detection');
+export const DISCOVERY = docs('skills', 'discovery-from-parent-and-nested-directories');
+export const ADDED_FOLDERS = docs('skills', 'skills-from-additional-directories');
+export const FRONTMATTER = docs('skills', 'frontmatter-reference');
+export const COMMAND_NAME = docs('skills', 'how-a-skill-gets-its-command-name');
+export const SUBSTITUTIONS = docs('skills', 'available-string-substitutions');
+export const WHO_INVOKES = docs('skills', 'control-who-invokes-a-skill');
+export const LIFECYCLE = docs('skills', 'skill-content-lifecycle');
+export const PRE_APPROVAL = docs('skills', 'pre-approve-tools-for-a-skill');
+export const ARGUMENTS = docs('skills', 'pass-arguments-to-skills');
+export const INJECTION = docs('skills', 'inject-dynamic-context');
+export const INJECTION_FAILURE = docs('skills', 'when-an-injected-command-fails');
+export const SUBAGENT = docs('skills', 'run-skills-in-a-subagent');
+export const SKILL_ACCESS = docs('skills', 'restrict-claudes-skill-access');
+export const OVERRIDES = docs('skills', 'override-skill-visibility-from-settings');
+export const LISTING = docs('skills', 'skill-descriptions-are-cut-short');
+export const SURVIVAL = docs('context-window', 'what-survives-compaction');
+export const WINDOW = docs('model-config', 'set-the-auto-compact-window');
+export const PRECEDENCE = docs('permissions', 'manage-permissions');
+export const FILE_RULES = docs('permissions', 'read-and-edit');
+export const HOW_THEY_RUN = docs('skills', 'how-injected-commands-run');

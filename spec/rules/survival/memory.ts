@@ -1,0 +1,174 @@
+import { control, settings, shows } from '../../authoring.ts';
+import { each } from '../../facts/moments.ts';
+import { docs, examples, invariant, observed, type Rule, since } from '../../rule.ts';
+import { SURVIVAL } from '../sections.ts';
+
+const others = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
+const FILLS = docs('how-claude-code-works', 'when-context-fills-up');
+
+export const rules: Rule[] = [
+  invariant({
+    id: 'survival.root-memory',
+    claim: "After a compaction, the start folder's CLAUDE.md is there again, as it now is on disk.",
+    source: SURVIVAL,
+    witness: {
+      title: 'CLAUDE.md, edited before a compaction',
+      files: { 'CLAUDE.md': 'FIRST-MEMORY' },
+      steps: [
+        { say: 'one' },
+        { write: { 'CLAUDE.md': 'SECOND-MEMORY' }, reload: false },
+        { say: 'two' },
+        { compact: 'manual' },
+        { say: 'three' },
+      ],
+    },
+    judge(trace, tally) {
+      for (const compaction of each(trace, 'compact')) {
+        const memory = compaction.world?.files.get(`${compaction.world.setup.start}/CLAUDE.md`);
+        const next = each(trace, 'context').find(({ index }) => index > compaction.index);
+        if (typeof memory !== 'string' || !/^[\w .-]+$/.test(memory) || !next?.event.texts) continue;
+        if (next.world?.files.get(`${next.world.setup.start}/CLAUDE.md`) !== memory) continue;
+        tally.check(
+          next.event.texts.some((text) => text.includes(memory)),
+          () => ({
+            events: [compaction.index, next.index],
+            expected: 'the present text of CLAUDE.md',
+            seen: 'an older one, or none',
+          }),
+        );
+      }
+    },
+  }),
+  ...examples((claim) => ({
+    title: 'Each kind of instruction through a compaction',
+    files: {
+      'CLAUDE.md': 'FIRST-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
+      '.claude/rules/always.md': 'FIRST-RULE',
+      '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE',
+      '.claude/output-styles/terse.md': '---\nname: terse\ndescription: Terse\n---\nSTYLE-TEXT',
+      'pkg/CLAUDE.md': 'NESTED-MEMORY',
+      'pkg/main.ts': 'text',
+      '~/notes/MEMORY.md': 'FIRST-AUTO-NOTE',
+            ...settings({ outputStyle: 'terse', autoMemoryDirectory: '<sandbox:home>/notes' }),
+    },
+    args: ['--append-system-prompt', 'APPENDED-TEXT'],
+    steps: [
+      {
+        say: 'hello',
+        expect: control(shows(['FIRST-RULE', 'FIRST-AUTO-NOTE', 'STYLE-TEXT'], ['SCOPED-RULE', 'NESTED-MEMORY'])),
+      },
+      {
+        write: {
+          'CLAUDE.md': 'SECOND-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
+          '.claude/rules/always.md': 'SECOND-RULE',
+          '~/notes/MEMORY.md': 'SECOND-AUTO-NOTE',
+// Written late, since builds rank the files that were read by their dates.
+...Object.fromEntries(others.map((name) => [name, 'text'])),
+        },
+        reload: false,
+      },
+      {
+        say: 'read in the package, then six other files',
+        claude: ['pkg/main.ts', ...others].map((read) => ({ read })),
+        expect: [
+          control(shows(['SCOPED-RULE', 'NESTED-MEMORY'])),
+          claim(
+            'survival.memory-edit-waits',
+            observed,
+            'An edit to CLAUDE.md is not seen before the next compaction.',
+            shows(['FIRST-MEMORY'], ['SECOND-MEMORY']),
+          ),
+        ],
+      },
+      {
+        compact: 'manual',
+        focus: 'FOCUS-TEXT',
+        expect: [
+          claim(
+            'survival.compact-focus',
+            docs('context-window', 'when-your-context-fills-up'),
+            'The text after `/compact` goes into the request for the summary.',
+            { in: 'summary', ...shows(['FOCUS-TEXT']) },
+          ),
+          claim(
+            'survival.compact-instructions',
+            FILLS,
+            'The Compact Instructions in CLAUDE.md are in the request for the summary.',
+            { in: 'summary', ...shows(['KEEP-THE-TESTS']) },
+          ),
+          claim(
+            'survival.summary-inherits-thinking',
+            since('2.1.198', SURVIVAL),
+            'The summary is made with thinking if the session has it, and without if not.',
+            { in: 'summary', thinking: true },
+          ),
+        ],
+      },
+      {
+        say: 'carry on',
+        expect: [
+          claim('survival.unscoped-rules', SURVIVAL, 'Rules without `paths` return from disk.', shows(['SECOND-RULE'])),
+          claim('survival.auto-memory', SURVIVAL, 'Auto memory returns from disk.', shows(['SECOND-AUTO-NOTE'])),
+          claim(
+            'survival.system-prompt',
+            SURVIVAL,
+            'The system prompt and the output style are unchanged.',
+            shows(['APPENDED-TEXT', 'STYLE-TEXT']),
+          ),
+          claim(
+            'survival.scoped-rules',
+            SURVIVAL,
+            'A rule with `paths` is lost until a matching file is read again.',
+            shows([], ['SCOPED-RULE']),
+          ),
+          claim(
+            'survival.nested-memory',
+            SURVIVAL,
+            'A nested CLAUDE.md is lost until a file in its folder is read again.',
+            shows([], ['NESTED-MEMORY']),
+          ),
+        ],
+      },
+      {
+        say: 'change it and read it again', claude: [{ bash: 'touch pkg/main.ts' }, { read: 'pkg/main.ts' }],
+        expect: [
+          { rule: 'survival.scoped-rules', ...shows(['SCOPED-RULE']) },
+          { rule: 'survival.nested-memory', ...shows(['NESTED-MEMORY']) },
+        ],
+      },
+      { restart: 'resume', env: { MAX_THINKING_TOKENS: '0' } },
+      { say: 'without thinking', expect: control({ thinking: false }, 'survival.summary-inherits-thinking') },
+      { compact: 'manual', expect: { rule: 'survival.summary-inherits-thinking', in: 'summary', thinking: false } },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Old tool output in a window that fills up',
+    files: Object.fromEntries(others.map((name) => [name, [`OUTPUT-OF-${name}\n`, { fill: 25_000 }]])),
+    steps: [
+      {
+        say: 'print them',
+        claude: others.map((name) => ({ bash: `cat ${name}` })),
+        expect: control(shows(['OUTPUT-OF-a.txt'])),
+      },
+      { say: 'nearly full', usage: 160_000 },
+      {
+        compact: 'auto',
+        expect: claim(
+          'survival.tool-output-cleared-first',
+          FILLS,
+          'Old tool output is cleared before the conversation is summarised.',
+          { in: 'summary', ...shows([], ['OUTPUT-OF-a.txt']) },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A compaction soon after a read',
+    files: { '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE', 'pkg/CLAUDE.md': 'NESTED-MEMORY', 'pkg/main.ts': 'text' },
+    steps: [
+      { say: 'look', claude: [{ read: 'pkg/main.ts' }] },
+      { compact: 'manual' },
+      { say: 'carry on', expect: claim('survival.recent-read-restores', observed, 'Nested memory and scoped rules are back at once if their file was among the last ones read.', shows(['SCOPED-RULE', 'NESTED-MEMORY'])) },
+    ],
+  })),
+];
