@@ -43,6 +43,10 @@ export function isWarmUp(text: string): boolean {
   return text.trim() === 'Warmup';
 }
 
+export function isReminder(text: string): boolean {
+  return text.startsWith('<system-reminder>');
+}
+
 /** Text that the build wraps around a conversation, as opposed to a skill's body or the user's words. */
 export function isFraming(text: string): boolean {
   return /^(<system-reminder>|<local-command-|<command-(name|message)>|\(Re-invocation of \/|\[Request interrupted)/.test(
@@ -50,8 +54,9 @@ export function isFraming(text: string): boolean {
   );
 }
 
-export function isAlreadyLoadedNote(text: string): boolean {
-  return /^Skill \/.+ is already loaded above/.test(text) || /^Skill \/.+ was loaded earlier/.test(text);
+/** The skill that a note says is already loaded. */
+export function notedSkill(text: string): string | undefined {
+  return /^Skill \/(.+?) (is already loaded above|was loaded earlier)/.exec(text)?.[1];
 }
 
 /** What a successful result of the Skill tool says. */
@@ -152,3 +157,7 @@ export const SCREEN = {
   localOutput: /⎿/,
   notRun: /Unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/,
 } as const;
+
+export function isMemory(text: string): boolean {
+  return text.includes('Contents of ');
+}

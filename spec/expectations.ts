@@ -160,7 +160,8 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
   count: (counts, { texts, place, trace }) =>
     Object.entries(counts).map(([text, wanted]) => {
       const found = occurrences(texts, text);
-      if (found === 0 && trace.couldShow?.(withPaths(text)) === false) throw new Unobservable(`${quoted(text)} may be a build's own wording, which this subject lacks`);
+      if (found === 0 && trace.couldShow?.(withPaths(text)) === false)
+        throw new Unobservable(`${quoted(text)} may be a build's own wording, which this subject lacks`);
       return measured(`copies of ${quoted(text)} in ${PLACES[place]}`, wanted, found);
     }),
   order: (wanted, { texts }) => {

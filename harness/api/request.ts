@@ -1,10 +1,15 @@
-import { isSummaryPrompt, isWarmUp } from '../wording.ts';
+import { isReminder, isSummaryPrompt, isWarmUp } from '../wording.ts';
 
 /** Added to the system prompt. Forks and subagents have a prompt of their own, so only the main loop repeats it. */
 export const MAIN_LOOP_MARK = 'This conversation is scripted by skill-conformance.';
 
 export type Block =
-  | { type: 'text'; role: string; text: string /** Whether another block of its message follows. */; joined: boolean }
+  | {
+      type: 'text';
+      role: string;
+      text: string /** Whether another message's text was merged in after it. */;
+      joined: boolean;
+    }
   | { type: 'call'; role: string; id: string; text: string }
   | { type: 'result'; role: string; id: string; text: string; isError: boolean };
 
@@ -49,9 +54,14 @@ export function textsOf(content: WireContent | undefined): string[] {
   return asBlocks(content).flatMap((block) => block.text ?? []);
 }
 
+function isJoined(next: WireBlock | undefined): boolean {
+  return next?.text !== undefined && !isReminder(next.text);
+}
+
 function blocksOf({ role, content }: Wire['messages'][number]): Block[] {
   return asBlocks(content).flatMap((block, index, all): Block[] => {
-    if (block.type === 'text') return [{ type: 'text', role, text: block.text ?? '', joined: index < all.length - 1 }];
+    if (block.type === 'text')
+      return [{ type: 'text', role, text: block.text ?? '', joined: isJoined(all[index + 1]) }];
     if (block.type === 'tool_use')
       return [{ type: 'call', role, id: block.id ?? '', text: JSON.stringify(block.input) }];
     if (block.type !== 'tool_result') return [];

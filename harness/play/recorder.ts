@@ -3,6 +3,7 @@ import { typedCommand } from '../../spec/scenario.ts';
 import type { CompactEvent, Event, InvokeEvent, RequestView, ToolEvent } from '../../spec/trace.ts';
 import type { ApiRequest, Block } from '../api/request.ts';
 import { attachedIn, bodyIn, ownText, viewOf } from '../api/request-reader.ts';
+import { ownName } from '../skill-name.ts';
 import * as wording from '../wording.ts';
 import { assertAttachmentsRecognised, assertListingRecognised, unrecognised } from './wording-guard.ts';
 
@@ -30,6 +31,7 @@ export class Recorder {
   readonly #calls = new Map<string, CallEvent>();
   /** Every body seen, by its text without trailing white space. */
   readonly #bodies = new Map<string, string>();
+  readonly #listed = new Set<string>();
   readonly #skillNames: readonly string[];
 
   constructor(skillNames: readonly string[]) {
@@ -103,7 +105,10 @@ export class Recorder {
     const { blocks } = request;
     const fresh = this.#fresh(blocks) ?? blocks;
     this.#closeFork();
+    for (const [name] of fresh.flatMap((block) => wording.listingsIn(block.text)).flatMap(wording.entriesOf))
+      this.#listed.add(name);
     this.#settleCalls(blocks);
+    if ([...this.#calls.values()].some((call) => call.result)) throw unrecognised('what follows a Skill call');
     this.#settleTyped(fresh);
     this.#settleCompaction(blocks, fresh);
     this.#turn.lastRequest = request;
@@ -131,8 +136,7 @@ export class Recorder {
     this.#turn.lastFork = undefined;
   }
 
-  #loaded(block: Block): { body: string } {
-    const body = ownText(block);
+  #loaded(body: string): { body: string } {
     this.#bodies.set(body.trimEnd(), body);
     return { body };
   }
@@ -150,7 +154,7 @@ export class Recorder {
           kind: 'invoke',
           by: 'user',
           ...tags,
-          outcome: wording.isAlreadyLoadedNote(next.text) ? 'note' : this.#loaded(next),
+          outcome: wording.notedSkill(next.text) ? 'note' : this.#loaded(ownText(next)),
         },
       ];
     });
@@ -176,28 +180,25 @@ export class Recorder {
     for (const [id, call] of this.#calls) {
       const result = results.find((block) => block.type === 'result' && block.id === id);
       if (result?.type !== 'result') continue;
-      this.#calls.delete(id);
       call.result = wording.withoutReminders(result.text);
-      if (call.kind === 'invoke') {
-        if (!result.isError) this.#settleSkill(call, texts);
-      } else if (!result.isError) call.outcome = 'ran';
-      else call.outcome = wording.isRefusal(call.result) ? 'refused' : 'failed';
+      if (call.kind === 'tool')
+        call.outcome = !result.isError ? 'ran' : wording.isRefusal(call.result) ? 'refused' : 'failed';
+      if (call.kind === 'tool' || result.isError || this.#settleSkill(call, texts)) this.#calls.delete(id);
     }
   }
 
-  /** The texts after a reply's results belong, in order, to the skills that were launched. */
-  #settleSkill(call: InvokeEvent, texts: Block[]): void {
+  /** The texts after a reply's results belong, in order, to the skills launched. A summary request may leave them out. */
+  #settleSkill(call: InvokeEvent, texts: Block[]): boolean {
     const launch = wording.skillResult(call.result ?? '');
     if (!launch) throw unrecognised('the result of a Skill call');
-    if (launch.skill !== call.skill) call.calledAs = call.skill;
-    call.skill = launch.skill;
-    if (launch.forked) {
-      call.outcome = 'forked';
-      return;
-    }
-    const block = texts.shift();
-    if (!block) throw unrecognised('what follows a Skill call');
-    call.outcome = wording.isAlreadyLoadedNote(block.text) ? 'note' : this.#loaded(block);
+    const block = launch.forked ? undefined : texts.shift();
+    if (block) call.outcome = wording.notedSkill(block.text) ? 'note' : this.#loaded(ownText(block));
+    else if (launch.forked) call.outcome = 'forked';
+    else return false;
+    const skill = ownName(launch.skill, block?.text ?? '', this.#listed);
+    if (skill !== call.skill) call.calledAs = call.skill;
+    call.skill = skill;
+    return true;
   }
 
   #settleCompaction(blocks: Block[], fresh: Block[]): void {

@@ -1,7 +1,7 @@
 import type { Attachment, RequestView } from '../../spec/trace.ts';
 import type { Block } from '../api/request.ts';
 import { bodyIn } from '../api/request-reader.ts';
-import { baseDirectoryOf } from '../wording.ts';
+import { baseDirectoryOf, isMemory, isReminder } from '../wording.ts';
 
 // A build that changes its wording must give an error. Otherwise what went unrecognised would pass for absent.
 
@@ -11,7 +11,7 @@ export function unrecognised(what: string): Error {
 
 export function assertListingRecognised(view: RequestView, skillNames: readonly string[]): void {
   if (view.listings?.length !== 0) return;
-  const framing = view.texts?.filter((text) => text.startsWith('<system-reminder>') && !text.includes('Contents of '));
+  const framing = view.texts?.filter((text) => isReminder(text) && !isMemory(text));
   const entries = new Set(framing?.flatMap((text) => [...text.matchAll(/^- (\S+): /gm)].map((match) => match[1])));
   if (skillNames.some((name) => entries.has(name) && name !== 'claude')) throw unrecognised('the skill listing');
 }

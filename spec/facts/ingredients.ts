@@ -28,7 +28,8 @@ export function differenceBetween(first: Invocation, second: Invocation): string
   if (first.file.body !== second.file.body) return 'the file changed';
   if (showsArguments(second) && essence(first.event.args) !== essence(second.event.args))
     return 'the arguments changed';
-  const before = printedFiles(first);
+  // Some builds do not run a nested skill's commands.
+  const before = first.file.place === 'below' ? [] : printedFiles(first);
   const changed = printedFiles(second).some(({ text }, index) => {
     const earlier = before[index]?.text;
     return typeof text === 'string' && typeof earlier === 'string' && text.trim() !== earlier.trim();

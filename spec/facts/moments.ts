@@ -61,6 +61,13 @@ export function each<K extends Event['kind']>(trace: Trace, kind: K): readonly M
 export function firstContext(trace: Trace): (Moment<OfKind<'context'>> & { world: World }) | undefined {
   const [first] = each(trace, 'context');
   if (!first?.world || !first.event.listed || first.lastCompaction >= 0 || first.lastClear >= 0) return undefined;
+  // A message that only looks like a command gets no listing, which listing.missing-after-slash is about.
+  if (
+    each(trace, 'invoke').some(
+      ({ event, turn }) => turn === first.turn && event.by === 'user' && event.outcome === 'refused',
+    )
+  )
+    return undefined;
   return (each(trace, 'write')[0]?.index ?? Infinity) > first.index ? { ...first, world: first.world } : undefined;
 }
 

@@ -4,7 +4,13 @@ import { LIFECYCLE } from '../sections.ts';
 
 export const rules: Rule[] = examples((claim) => ({
   title: 'What counts as a repeat',
-  files: { ...skill('first', { body: 'FIRST <$0>' }), ...skill('twin'), ...command('old-style'), ...skill('changing') },
+  files: {
+    ...skill('first', { body: 'FIRST <$0>' }),
+    ...skill('twin'),
+    ...command('old-style'),
+    ...skill('changing'),
+    ...skill('last-straw'),
+  },
   steps: [
     {
       say: 'other arguments, the same text',
@@ -47,6 +53,16 @@ export const rules: Rule[] = examples((claim) => ({
         observed,
         'A new rendering of a loaded skill comes with a remark that it is a re-invocation.',
         shows(['Re-invocation of /changing']),
+      ),
+    },
+    {
+      say: 'fill the window with a call',
+      claude: [{ skill: 'last-straw', usage: 195_000 }],
+      expect: claim(
+        'compaction.last-skill-twice',
+        observed,
+        'A skill invoked just before an automatic compaction stays in place and is attached too, so Claude has it twice.',
+        { compacted: true, count: { [marker('last-straw')]: 2 } },
       ),
     },
   ],

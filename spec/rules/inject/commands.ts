@@ -1,4 +1,4 @@
-import { invoking, marker, settings, shows, skill } from '../../authoring.ts';
+import { control, invoking, marker, settings, shows, skill } from '../../authoring.ts';
 import { printedFiles } from '../../facts/ingredients.ts';
 import { invocationsOf } from '../../facts/moments.ts';
 import { article, examples, invariant, observed, type Rule, racy, since } from '../../rule.ts';
@@ -21,6 +21,7 @@ const body = (name: string, text: string, header?: string): Record<string, Conte
   skill(name, { header, body: `${marker(name)}\n${text}\n` });
 const TOUCH = 'allowed-tools: Bash(touch *)';
 
+// The invariants leave nested skills to inject.in-nested-skill, so that one known fault hides no new one.
 export const rules: Rule[] = [
   invariant({
     id: 'inject.output-replaces-command',
@@ -31,7 +32,7 @@ export const rules: Rule[] = [
       for (const invocation of invocationsOf(trace)) {
         const rendered = bodyOf(invocation.event);
         for (const { placeholder, text } of rendered === undefined ? [] : printedFiles(invocation)) {
-          if (!text?.trim() || text.includes('!`')) continue;
+          if (invocation.file.place === 'below' || !text?.trim() || text.includes('!`')) continue;
           tally.check(rendered?.includes(text.trim()) === true && !rendered.includes(placeholder), () => ({
             events: [invocation.index],
             expected: `the present output of ${placeholder}`,
@@ -50,7 +51,7 @@ export const rules: Rule[] = [
       const invocations = invocationsOf(trace);
       for (const invocation of invocations) {
         const failing = printedFiles(invocation).find(({ text }) => text === null);
-        if (!failing) continue;
+        if (!failing || invocation.file.place === 'below') continue;
         const ranBefore = invocations.some(
           (other) => other.index < invocation.index && other.file === invocation.file && bodyOf(other.event),
         );
@@ -254,6 +255,29 @@ export const rules: Rule[] = [
           "A command that is never moved to the background, such as `sleep`, is killed at the Bash tool's timeout, which aborts the invocation.",
           { refused: ['slow'] },
         ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'One command in a skill at the top and in a nested one',
+    files: {
+      ...skill('top', { body: 'top[ !`echo RAN` ]' }),
+      ...skill('inner', { folder: 'pkg', body: 'inner[ !`echo RAN` ]' }),
+      'pkg/file.txt': 'text',
+    },
+    steps: [
+      {
+        say: 'both',
+        claude: [{ read: 'pkg/file.txt' }, ...invoking('top', 'inner')],
+        expect: [
+          control({ ...shows(['top[ RAN ]']), invoked: ['inner'] }),
+          claim(
+            'inject.in-nested-skill',
+            INJECTION,
+            'The commands of a nested skill run like those of any project skill.',
+            shows(['inner[ RAN ]']),
+          ),
+        ],
       },
     ],
   })),

@@ -153,12 +153,31 @@ export const rules: Rule[] = [
       ...described('hyphen', 'Plain', 'when-to-use: IGNORED\n'),
       ...described('capped', [{ fill: 300, with: 'y' }]),
       ...settings({ ...NO_BUNDLED, skillListingMaxDescChars: 200 }),
+      '<above>/kit/skills/bare/SKILL.md': 'Only a body',
+      '<above>/kit/skills/told/SKILL.md': skillText('told'),
     },
+    args: ['--plugin-dir', '<sandbox:above>/kit'],
     steps: [
+      {
+        say: '/some/path is broken',
+        expect: claim(
+          'listing.missing-after-slash',
+          observed,
+          'A first message that starts with a slash and cannot be a command, such as a path, is sent with no skill listing.',
+          { unlisted: ['hyphen'] },
+        ),
+      },
       {
         say: 'hello',
         expect: [
           control({ described: ['hyphen'] }),
+          control({ listed: ['kit:told'] }, 'listing.plugin-without-description'),
+          claim(
+            'listing.plugin-without-description',
+            FRONTMATTER,
+            "A plugin's skill is listed even if it has no description.",
+            { listed: ['kit:bare'] },
+          ),
           claim(
             'listing.fallback-paragraph',
             FRONTMATTER,

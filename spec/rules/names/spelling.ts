@@ -24,8 +24,17 @@ export const rules: Rule[] = [
       ...skill('slashed'),
     },
     steps: [
-      { say: '/no-such-skill', expect: claim('names.unknown-goes-to-claude', observed, 'Headless, a name that nothing answers to is sent to Claude as an ordinary message.', { refused: ['no-such-skill'], requested: true }) },
-{ say: '/folder-name',
+      {
+        say: '/no-such-skill',
+        expect: claim(
+          'names.unknown-goes-to-claude',
+          observed,
+          'Headless, a name that nothing answers to is sent to Claude as an ordinary message.',
+          { refused: ['no-such-skill'], requested: true },
+        ),
+      },
+      {
+        say: '/folder-name',
         expect: claim('names.from-folder', COMMAND_NAME, "A skill's command is the name of its folder.", {
           invoked: ['folder-name'],
         }),
@@ -88,9 +97,6 @@ export const rules: Rule[] = [
       ...plugin('<above>/solo', 'solo'),
       '<above>/solo/SKILL.md': skillText('root', 'name: whole'),
       ...skill('deploy', { body: 'PROJECT-deploy. <${CLAUDE_PLUGIN_ROOT}>' }),
-      ...skill('bundle', { folder: '~' }),
-      ...plugin('~/.claude/skills/bundle', 'bundle'),
-      '~/.claude/skills/bundle/agents/helper.md': '---\nname: helper\ndescription: AGENT-from-bundle\n---\nHelp.',
       ...skill('hidden'),
       ...settings({ skillOverrides: { 'kit:deploy': 'off', hidden: 'off' } }),
     },
@@ -125,12 +131,6 @@ export const rules: Rule[] = [
             listed: ['kit:deploy'],
             unlisted: ['hidden'],
           }),
-          claim(
-            'layout.folder-as-plugin',
-            LOCATIONS,
-            'A skill folder with .claude-plugin/plugin.json loads as a plugin, with its agents.',
-            shows(['AGENT-from-bundle']),
-          ),
         ],
       },
       { say: '/kit:fancy' },
@@ -161,6 +161,25 @@ export const rules: Rule[] = [
           since('2.1.221', COMMAND_NAME),
           'Headless, a plugin skill named `help` keeps its bare command.',
           shows(['BODY-aid.']),
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A skill folder with a manifest',
+    files: {
+      ...skill('bundle', { folder: '~' }),
+      ...plugin('~/.claude/skills/bundle', 'bundle'),
+      '~/.claude/skills/bundle/agents/helper.md': '---\nname: helper\ndescription: AGENT-from-bundle\n---\nHelp.',
+    },
+    steps: [
+      {
+        say: 'hello',
+        expect: claim(
+          'layout.folder-as-plugin',
+          LOCATIONS,
+          'A skill folder with .claude-plugin/plugin.json loads as a plugin, with its agents.',
+          shows(['AGENT-from-bundle']),
         ),
       },
     ],

@@ -1,10 +1,10 @@
-import { control, skill } from '../../authoring.ts';
+import { control, skill, skillText } from '../../authoring.ts';
 import { accessBefore, accessesOf, firstMention } from '../../facts/access.ts';
 import { each, firstContext, invocationsOf, mayBeRefused } from '../../facts/moments.ts';
 import type { SkillFile } from '../../facts/skill-file.ts';
 import { isOpen, soleSkill } from '../../facts/world.ts';
 import { isWithin } from '../../paths.ts';
-import { article, examples, invariant, observed, type Rule } from '../../rule.ts';
+import { article, docs, examples, invariant, observed, type Rule } from '../../rule.ts';
 import { FRONTMATTER } from '../sections.ts';
 
 /** The extension in a pattern such as `*.ts`, the only form that the invariant reads. */
@@ -83,15 +83,23 @@ export const rules: Rule[] = [
       ...skill('catted', { header: 'paths: "*.sql"' }),
       ...skill('everything', { header: 'paths: "**"' }),
       ...skill('inner', { folder: 'pkg', header: 'paths: lib/*.js' }),
+      '<above>/kit/skills/tool/SKILL.md': skillText('tool', 'paths: "*.none"'),
       'deep/app.rb': 'text',
       'data.sql': 'text',
       'pkg/other.txt': 'text',
     },
+    args: ['--plugin-dir', '<sandbox:above>/kit'],
     steps: [
       {
         say: 'hello',
         expect: [
           control({ unlisted: ['commas', 'list', 'catted'] }),
+          claim(
+            'paths.on-plugin-skill',
+            docs('skills', 'using-skill-frontmatter-outside-claude-code'),
+            "A plugin's skill may use every field, so its `paths` hold it back too.",
+            { unlisted: ['kit:tool'] },
+          ),
           claim('paths.everything', observed, 'A skill whose `paths` is `**` is listed from the start.', {
             listed: ['everything'],
           }),

@@ -157,8 +157,8 @@ export const rules: Rule[] = [
     ],
   })),
   ...examples((claim) => ({
- title: 'Variables and keywords in a body',
- files: {
+    title: 'Variables and keywords in a body',
+    files: {
       ...body(
         'vars',
         '[${CLAUDE_SKILL_DIR}][\\${CLAUDE_SKILL_DIR}] session[${CLAUDE_SESSION_ID}] effort[${CLAUDE_EFFORT}] project[${CLAUDE_PROJECT_DIR}] other[$CLAUDE_SKILL_DIR][${HOME}]',
@@ -170,8 +170,9 @@ export const rules: Rule[] = [
     },
     start: 'app',
     args: ['--effort', 'low'],
-steps: [
-{ say: 'hello' },      {
+    steps: [
+      { say: 'hello' },
+      {
         say: '/vars',
         claude: invoking('mention'),
         expect: [
@@ -223,5 +224,6 @@ steps: [
           shows(['"ultrathink"']),
         ),
       },
-]})),
+    ],
+  })),
 ];

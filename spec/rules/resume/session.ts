@@ -1,58 +1,83 @@
-import { control, hook, invoking, marker, skill } from '../../authoring.ts';
+import { control, hook, invoking, marker, shows, skill } from '../../authoring.ts';
 import { changelog, examples, observed, type Rule } from '../../rule.ts';
 import { DISCOVERY, LIFECYCLE, PRE_APPROVAL } from '../sections.ts';
 
-export const rules: Rule[] = examples((claim) => ({
-  title: 'What a resumed session still has',
-  files: {
-    ...skill('ship', {
-      header: `allowed-tools: Bash(touch *)\nhooks: ${JSON.stringify(hook('PreToolUse', 'echo fired >> hook.log', 'Bash'))}`,
-    }),
-    ...skill('inner', { folder: 'pkg' }),
-    ...skill('again'),
-    'pkg/file.txt': 'text',
-  },
-  steps: [
-    { say: 'look', claude: [{ read: 'pkg/file.txt' }, { skill: 'again' }] },
-    {
-      say: '/ship',
-      claude: [{ bash: 'touch before' }],
-      expect: control({ prompted: [], file: { 'hook.log': { fired: 1 } }, listed: ['inner'] }),
+export const rules: Rule[] = [
+  ...examples((claim) => ({
+    title: 'What a resumed session still has',
+    files: {
+      ...skill('ship', {
+        header: `allowed-tools: Bash(touch *)\nhooks: ${JSON.stringify(hook('PreToolUse', 'echo fired >> hook.log', 'Bash'))}`,
+      }),
+      ...skill('inner', { folder: 'pkg' }),
+      ...skill('again'),
+      'pkg/file.txt': 'text',
     },
-    { restart: 'resume' },
-    {
-      say: 'back again',
-      claude: [{ bash: 'touch after' }, { read: 'pkg/file.txt' }, ...invoking('inner', 'again')],
-      expect: [
-        claim('resume.body-stays', LIFECYCLE, "A skill's text is still in the conversation after a resume.", {
-          count: { [marker('ship')]: 1 },
-        }),
-        claim('resume.grant-is-gone', PRE_APPROVAL, 'A grant does not come back with a resume.', {
-          prompted: ['Bash'],
-        }),
-        claim('resume.listing-not-repeated', changelog('2.1.70'), 'A resume does not send the listing a second time.', {
-          count: { 'About ship': 1 },
-        }),
-        claim('resume.skill-hooks-are-gone', observed, "A skill's hooks do not come back with a resume.", {
-          file: { 'hook.log': { fired: 1 } },
-        }),
-        claim(
-          'resume.read-loads-nested-again',
-          DISCOVERY,
-          'After a resume, a read in its folder makes a nested skill available.',
-          { invoked: ['inner'] },
+    steps: [
+      { say: 'look', claude: [{ read: 'pkg/file.txt' }, { skill: 'again' }] },
+      {
+        say: '/ship',
+        claude: [{ bash: 'touch before' }],
+        expect: control({ prompted: [], file: { 'hook.log': { fired: 1 } }, listed: ['inner'] }),
+      },
+      { restart: 'resume' },
+      {
+        say: 'back again',
+        claude: [{ bash: 'touch after' }, { read: 'pkg/file.txt' }, ...invoking('inner', 'again')],
+        expect: [
+          claim('resume.body-stays', LIFECYCLE, "A skill's text is still in the conversation after a resume.", {
+            count: { [marker('ship')]: 1 },
+          }),
+          claim('resume.grant-is-gone', PRE_APPROVAL, 'A grant does not come back with a resume.', {
+            prompted: ['Bash'],
+          }),
+          claim(
+            'resume.listing-not-repeated',
+            changelog('2.1.70'),
+            'A resume does not send the listing a second time.',
+            {
+              count: { 'About ship': 1 },
+            },
+          ),
+          claim('resume.skill-hooks-are-gone', observed, "A skill's hooks do not come back with a resume.", {
+            file: { 'hook.log': { fired: 1 } },
+          }),
+          claim(
+            'resume.read-loads-nested-again',
+            DISCOVERY,
+            'After a resume, a read in its folder makes a nested skill available.',
+            { invoked: ['inner'] },
+          ),
+        ],
+      },
+      { compact: 'manual' },
+      {
+        say: 'carry on',
+        expect: claim(
+          'resume.invoked-again-returns',
+          LIFECYCLE,
+          'A skill that is invoked again after a resume returns after a compaction.',
+          { whole: ['again'] },
         ),
-      ],
-    },
-    { compact: 'manual' },
-    {
-      say: 'carry on',
-      expect: claim(
-        'resume.invoked-again-returns',
-        LIFECYCLE,
-        'A skill that is invoked again after a resume returns after a compaction.',
-        { whole: ['again'] },
-      ),
-    },
-  ],
-}));
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'CLAUDE.md, edited before a resume',
+    files: { 'CLAUDE.md': 'FIRST-MEMORY' },
+    steps: [
+      { say: 'hello' },
+      { write: { 'CLAUDE.md': 'SECOND-MEMORY' }, reload: false },
+      { restart: 'resume' },
+      {
+        say: 'back again',
+        expect: claim(
+          'resume.edited-memory-is-added',
+          observed,
+          'If CLAUDE.md changed before a resume, Claude has both the old text and the new.',
+          shows(['FIRST-MEMORY', 'SECOND-MEMORY']),
+        ),
+      },
+    ],
+  })),
+];

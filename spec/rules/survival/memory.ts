@@ -49,7 +49,7 @@ export const rules: Rule[] = [
       'pkg/CLAUDE.md': 'NESTED-MEMORY',
       'pkg/main.ts': 'text',
       '~/notes/MEMORY.md': 'FIRST-AUTO-NOTE',
-            ...settings({ outputStyle: 'terse', autoMemoryDirectory: '<sandbox:home>/notes' }),
+      ...settings({ outputStyle: 'terse', autoMemoryDirectory: '<sandbox:home>/notes' }),
     },
     args: ['--append-system-prompt', 'APPENDED-TEXT'],
     steps: [
@@ -62,8 +62,8 @@ export const rules: Rule[] = [
           'CLAUDE.md': 'SECOND-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
           '.claude/rules/always.md': 'SECOND-RULE',
           '~/notes/MEMORY.md': 'SECOND-AUTO-NOTE',
-// Written late, since builds rank the files that were read by their dates.
-...Object.fromEntries(others.map((name) => [name, 'text'])),
+          // Written late, since builds rank the files that were read by their dates.
+          ...Object.fromEntries(others.map((name) => [name, 'text'])),
         },
         reload: false,
       },
@@ -130,7 +130,8 @@ export const rules: Rule[] = [
         ],
       },
       {
-        say: 'change it and read it again', claude: [{ bash: 'touch pkg/main.ts' }, { read: 'pkg/main.ts' }],
+        say: 'change it and read it again',
+        claude: [{ bash: 'touch pkg/main.ts' }, { read: 'pkg/main.ts' }],
         expect: [
           { rule: 'survival.scoped-rules', ...shows(['SCOPED-RULE']) },
           { rule: 'survival.nested-memory', ...shows(['NESTED-MEMORY']) },
@@ -164,11 +165,23 @@ export const rules: Rule[] = [
   })),
   ...examples((claim) => ({
     title: 'A compaction soon after a read',
-    files: { '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE', 'pkg/CLAUDE.md': 'NESTED-MEMORY', 'pkg/main.ts': 'text' },
+    files: {
+      '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE',
+      'pkg/CLAUDE.md': 'NESTED-MEMORY',
+      'pkg/main.ts': 'text',
+    },
     steps: [
       { say: 'look', claude: [{ read: 'pkg/main.ts' }] },
       { compact: 'manual' },
-      { say: 'carry on', expect: claim('survival.recent-read-restores', observed, 'Nested memory and scoped rules are back at once if their file was among the last ones read.', shows(['SCOPED-RULE', 'NESTED-MEMORY'])) },
+      {
+        say: 'carry on',
+        expect: claim(
+          'survival.recent-read-restores',
+          observed,
+          'Nested memory and scoped rules are back at once if their file was among the last ones read.',
+          shows(['SCOPED-RULE', 'NESTED-MEMORY']),
+        ),
+      },
     ],
   })),
 ];

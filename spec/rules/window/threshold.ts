@@ -134,9 +134,21 @@ export const rules: Rule[] = [
     steps: [
       { say: 'hello' },
       { say: 'far past the boundary', usage: 600_000 },
-{ say: 'and on', expect: claim('window.extended-context', THRESHOLDS, 'With `[1m]`, the conversation goes past 200,000 tokens uncompacted.', { compacted: false }) },
+      {
+        say: 'and on',
+        expect: claim(
+          'window.extended-context',
+          THRESHOLDS,
+          'With `[1m]`, the conversation goes past 200,000 tokens uncompacted.',
+          { compacted: false },
+        ),
+      },
       { restart: 'resume', args: ['--model', 'claude-sonnet-5'], env: { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' } },
-      { say: 'a new process' }, ...compactsAt(200_000, claim('window.one-million-disabled',
+      { say: 'a new process' },
+      ...compactsAt(
+        200_000,
+        claim(
+          'window.one-million-disabled',
           THRESHOLDS,
           '`CLAUDE_CODE_DISABLE_1M_CONTEXT=1` has a model with a larger window compact at 200,000.',
           COMPACTS,

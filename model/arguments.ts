@@ -1,0 +1,48 @@
+import type { Deviations } from './deviations.ts';
+
+/** A quote counts only if it is closed, and one inside a word only if it is double. */
+const WORD = /(?:\\[ \t"']|"(?:\\.|[^"\\])*"|(?<![^ \t\n])'[^']*'|[^ \t\n])+/g;
+const QUOTING = /\\([ \t"'])|"((?:\\.|[^"\\])*)"|^'([^']*)'/g;
+
+function splitAsText(args: string): string[] {
+  return (args.match(WORD) ?? []).map((word) =>
+    word.replace(
+      QUOTING,
+      (_, escaped?: string, double?: string, single?: string) =>
+        escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
+    ),
+  );
+}
+
+const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^ \t\n;&|<>"'\\])+)/gy;
+const SHELL_QUOTING = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/g;
+
+/** The words of the first shell command, without the assignments before it. */
+function splitAsShell(args: string): string[] {
+  const words = [...args.matchAll(SHELL_WORD)].map(([, word = '']) => word);
+  const comment = words.findIndex((word) => word.startsWith('#'));
+  const command = words.slice(0, comment < 0 ? undefined : comment);
+  const first = command.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  if (first < 0) return args.split(/\s+/).filter(Boolean);
+  return command
+    .slice(first)
+    .map((word) =>
+      word.replace(
+        SHELL_QUOTING,
+        (_, escaped?: string, double?: string, single?: string) =>
+          escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
+      ),
+    );
+}
+
+export function splitArguments(args: string, deviations: Deviations): string[] {
+  return deviations.has('arguments-parsed-as-shell') ? splitAsShell(args) : splitAsText(args);
+}
+
+/** Keeps an argument from adding a command to the skill. */
+export function defused(value: string): string {
+  return value
+    .replace(/`!/g, '` !')
+    .replace(/!`/g, '! `')
+    .replace(/(^|\s)!/g, '$1\\!');
+}

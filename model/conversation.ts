@@ -1,0 +1,89 @@
+import type { Attachment, RequestView } from '../spec/trace.ts';
+import { type ListingEntry, lineOf, listingBudget } from './listing.ts';
+import type { Parts } from './parts.ts';
+import { SUMMARY } from './phrases.ts';
+import type { Host } from './settings.ts';
+
+/** Bundled skills take this much of the listing's budget at most. */
+const BUNDLED_AT_MOST = 7_500;
+
+type Item = { text: string; is?: 'body' | 'listing' };
+
+export function hasBundledSkills({ settings, env }: Host): boolean {
+  return !settings.values.disableBundledSkills && !env.CLAUDE_CODE_DISABLE_BUNDLED_SKILLS;
+}
+
+/** What Claude has been sent since the last compaction or /clear. It outlives a process. */
+export class Conversation {
+  #items: Item[] = [];
+  #descriptions = new Map<string, string>();
+  /** Bundled skills may have pushed descriptions out. */
+  #isListingSure = true;
+  /** The items from here on follow Claude's latest reply, and a compaction leaves them in place. */
+  #tail = 0;
+  /** Each skill's description when it was last announced. */
+  announced = new Map<string, string>();
+  /** The nested memory files that are in the context. */
+  readonly memory = new Set<string>();
+
+  add(text: string, is?: Item['is']): void {
+    this.#items.push({ text, is });
+  }
+
+  replied(): void {
+    this.#tail = this.#items.length;
+  }
+
+  /** Lists the entries that are new or have changed. */
+  announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
+    const news = entries.filter(({ name, description }) => this.announced.get(name) !== description);
+    if (news.length === 0) return;
+    for (const { name, description } of news) this.announced.set(name, description);
+    const fitted = parts.fitListing(news, listingBudget(host), uses);
+    const squeezed = hasBundledSkills(host)
+      ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)
+      : fitted;
+    this.#isListingSure &&= fitted.every(({ description }, index) => squeezed[index]?.description === description);
+    this.#descriptions = new Map([
+      ...this.#descriptions,
+      ...fitted.map(({ name, description }) => [name, description] as const),
+    ]);
+    this.add(fitted.map(lineOf).join('\n'), 'listing');
+  }
+
+  #texts(is: Item['is'], from = 0): string[] {
+    return this.#items
+      .slice(from)
+      .filter((item) => item.is === is)
+      .map(({ text }) => text);
+  }
+
+  get bodies(): string[] {
+    return this.#texts('body');
+  }
+
+  /** The bodies that a compaction now would leave in place. */
+  get spared(): string[] {
+    return this.#texts('body', this.#tail);
+  }
+
+  summarise(attached: readonly Attachment[]): void {
+    const tail = this.#items.slice(this.#tail).filter(({ is }) => is !== 'listing');
+    this.#items = [{ text: SUMMARY }, ...tail, ...attached.map(({ text }): Item => ({ text, is: 'body' }))];
+    this.#tail = this.#items.length;
+    this.#descriptions = new Map();
+    this.#isListingSure = true;
+    this.memory.clear();
+  }
+
+  view(host: Host, standing: readonly string[]): RequestView {
+    const sure = this.#isListingSure;
+    return {
+      texts: [...standing, ...this.#items.map(({ text }) => text)],
+      listings: hasBundledSkills(host) ? undefined : this.#texts('listing'),
+      listed: [...this.#descriptions.keys()],
+      descriptions: sure ? this.#descriptions : undefined,
+      bodies: this.bodies,
+    };
+  }
+}

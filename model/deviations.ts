@@ -1,0 +1,60 @@
+import { isBefore } from '../spec/version.ts';
+
+export interface Deviation {
+  /** The first build that has it, and the first that no longer does. */
+  from?: string;
+  before?: string;
+  /** The rule whose scenario shows it. */
+  rule: string;
+}
+
+/** Where real builds depart from the docs, or from the newest build in what the docs leave open. */
+export const DEVIATIONS = {
+  'no-worktree-fallback': { before: '2.1.278', rule: 'discovery.worktree-fallback' },
+  'synced-folder-loads': { before: '2.1.278', rule: 'layout.synced-needs-account' },
+  'added-clash-is-lost': { before: '2.1.358', rule: 'names.added-is-qualified' },
+  'hidden-winner-yields': { rule: 'names.hidden-winner' },
+  'waiting-winner-yields': { rule: 'names.paths-winner' },
+  'label-is-a-name': { rule: 'names.name-is-only-a-label' },
+  'plugin-folder-is-a-name': { rule: 'names.plugin-name-replaces-folder' },
+  'unknown-name-stays-local': { before: '2.1.358', rule: 'names.unknown-goes-to-claude' },
+  'mention-unlocks': { rule: 'visibility.mention-does-not-unlock' },
+  'nested-ignores-paths': { rule: 'paths.on-nested-skill' },
+  'plugin-ignores-paths': { rule: 'paths.on-plugin-skill' },
+  'fallback-is-one-line': { rule: 'listing.fallback-paragraph' },
+  'plugin-needs-description': { rule: 'listing.plugin-without-description' },
+  'raw-descriptions': { before: '2.1.358', rule: 'listing.sanitised' },
+  'dashes-end-header': { rule: 'frontmatter.inline-dashes' },
+  'no-repair-with-crlf': { before: '2.1.358', rule: 'frontmatter.crlf-colon' },
+  'bom-hides-header': { before: '2.1.239', rule: 'frontmatter.bom' },
+  'only-true-is-true': { before: '2.1.218', rule: 'frontmatter.booleans' },
+  'one-digit-index': { from: '2.1.358', rule: 'rendering.two-digit-index' },
+  'prices-stay': { from: '2.1.358', rule: 'rendering.price-is-placeholder' },
+  'odd-backslashes-escape': { from: '2.1.358', rule: 'rendering.escape-only-single' },
+  'any-placeholder-stops-appending': { rule: 'rendering.appended-beside-index' },
+  'missing-index-is-erased': { before: '2.1.210', rule: 'rendering.index-out-of-range' },
+  'arguments-parsed-as-shell': { before: '2.1.358', rule: 'rendering.shell-syntax-is-text' },
+  'no-stacking-headless': { rule: 'rendering.stacking-headless' },
+  'nested-commands-never-run': { from: '2.1.358', rule: 'inject.in-nested-skill' },
+  'no-dedup': { before: '2.1.202', rule: 'dedup.identical-repeat' },
+  'resume-forgets-copies': { from: '2.1.202', rule: 'dedup.after-resume' },
+  'paced-grant-is-lost': { from: '2.1.198', before: '2.1.358', rule: 'grants.hold-in-turn' },
+  'named-ask-rule-ignored': { rule: 'grants.skill-ask-rule' },
+  'model-ignored-for-claude': { from: '2.1.198', rule: 'overrides.model-by-claude' },
+  'effort-ignored-for-claude': { from: '2.1.198', before: '2.1.358', rule: 'overrides.effort-by-claude' },
+  'resume-forgets-invoked': { rule: 'compaction.after-resume' },
+  'resume-forgets-nested': { rule: 'resume.nested-stays' },
+  'resume-replaces-memory': { before: '2.1.358', rule: 'resume.edited-memory-is-added' },
+  'listing-returns-after-compaction': { from: '2.1.358', rule: 'survival.listing-not-sent-again' },
+  'window-variable-takes-suffix': { from: '2.1.358', rule: 'window.variable-suffix' },
+} as const satisfies Record<string, Deviation>;
+
+export type DeviationId = keyof typeof DEVIATIONS;
+export type Deviations = ReadonlySet<DeviationId>;
+
+export function deviationsOf(version: string): Deviations {
+  const entries = Object.entries(DEVIATIONS) as [DeviationId, Deviation][];
+  const applies = ({ from, before }: Deviation): boolean =>
+    !(from && isBefore(version, from)) && (!before || isBefore(version, before));
+  return new Set(entries.filter(([, deviation]) => applies(deviation)).map(([id]) => id));
+}

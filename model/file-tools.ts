@@ -1,0 +1,50 @@
+import { inputText, type ToolUse } from '../spec/calls.ts';
+import type { Build } from './build.ts';
+import type { MemoryDisk } from './disk.ts';
+import type { Request } from './permissions.ts';
+import { beyond } from './scope.ts';
+import type { Host } from './settings.ts';
+import { parseScript } from './shell.ts';
+
+interface FileInput {
+  file_path: string;
+  content?: string;
+  old_string?: string;
+  new_string?: string;
+}
+
+export function requestFor(host: Host, use: ToolUse): Exclude<Request, { tool: 'Skill' }> {
+  const [tool, input] = [use.name, inputText(use)];
+  if (tool === 'Bash') return { tool, commands: parseScript(host, input) };
+  if (tool !== 'Read' && tool !== 'Write' && tool !== 'Edit') throw beyond(`the tool ${tool}`);
+  if (tool !== 'Read' && /\/\.(claude|git)\//.test(input)) throw beyond("Claude's changes to protected folders");
+  return { tool, path: input };
+}
+
+/** What fails before anybody is asked. */
+export function isInvalid(build: Build, { name, input }: ToolUse): boolean {
+  const { file_path: path, old_string: from = '' } = input as unknown as FileInput;
+  const text = build.host.disk.read(path);
+  if (name !== 'Edit') return false;
+  return from === '' ? Boolean(text) : text?.split(from).length !== 2;
+}
+
+/** Carries out a Read, Write or Edit that is allowed. */
+export function useFile(
+  build: Build,
+  disk: MemoryDisk,
+  { name, input }: ToolUse,
+): { outcome: 'ran' | 'failed'; result: string } {
+  const { file_path: path, content, old_string: from = '', new_string: to = '' } = input as unknown as FileInput;
+  const text = disk.read(path);
+  // Even a read of a file that is not there loads the skills of its folder.
+  build.library.use(path);
+  if (name !== 'Read') {
+    disk.write(new Map([[path, content ?? (text ?? '').replace(from, () => to)]]));
+    build.noteRead(path);
+    return { outcome: 'ran', result: '' };
+  }
+  if (text === undefined) return { outcome: 'failed', result: '' };
+  build.noteRead(path);
+  return { outcome: 'ran', result: text };
+}

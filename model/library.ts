@@ -1,0 +1,68 @@
+import { foldersOnTheWay } from './discovery.ts';
+import type { Found, Named } from './names.ts';
+import type { Parts } from './parts.ts';
+import { matchesUnder } from './patterns.ts';
+import type { Host } from './settings.ts';
+
+/** The skills that one process knows, as files are used and rescanned. */
+export class Library {
+  readonly #host: Host;
+  readonly #parts: Parts;
+  #found: Found;
+  #visited = new Set<string>();
+  #named: readonly Named[] | undefined;
+  /** After /clear, the user can still type what Claude has forgotten. */
+  #remembered: readonly Named[] = [];
+
+  constructor(host: Host, parts: Parts, earlier?: Library) {
+    this.#host = host;
+    this.#parts = parts;
+    const kept = earlier && !host.deviations.has('resume-forgets-nested') ? earlier.#found : undefined;
+    this.#found = { nested: [], activated: [], ...kept, atStart: parts.discover(host) };
+    for (const { folder } of this.#found.nested) this.#visited.add(folder);
+  }
+
+  get skills(): readonly Named[] {
+    this.#named ??= this.#parts.nameSkills(this.#host, this.#found);
+    return this.#named;
+  }
+
+  get typable(): readonly Named[] {
+    return [...this.skills, ...this.#remembered];
+  }
+
+  #update(found: Partial<Found>): void {
+    this.#found = { ...this.#found, ...found };
+    this.#named = undefined;
+  }
+
+  /** Nested skills stay as they were first read. */
+  rescan(): void {
+    this.#remembered = [];
+    this.#update({ atStart: this.#parts.discover(this.#host) });
+  }
+
+  clear(): void {
+    const remembered = this.typable;
+    this.#visited = new Set();
+    this.#update({ atStart: this.#parts.discover(this.#host), nested: [], activated: [] });
+    this.#remembered = remembered;
+  }
+
+  /** Claude has read or changed a file. */
+  use(file: string): void {
+    const host = this.#host;
+    const folders = foldersOnTheWay(host, file).filter((folder) => !this.#visited.has(folder));
+    for (const folder of folders) this.#visited.add(folder);
+    const nested = folders.flatMap((folder) => this.#parts.nestedSkills(host, folder));
+    if (nested.length > 0) this.#update({ nested: [...this.#found.nested, ...nested] });
+    const { atStart, activated } = this.#found;
+    const matched = [...atStart, ...this.#found.nested].filter(
+      (skill) =>
+        skill.paths.length > 0 &&
+        !activated.some(({ path }) => path === skill.path) &&
+        matchesUnder(host.start, skill.paths.join('\n'), file),
+    );
+    if (matched.length > 0) this.#update({ activated: [...activated, ...matched] });
+  }
+}

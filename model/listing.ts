@@ -1,0 +1,70 @@
+import stringWidth from 'string-width';
+import { perText } from '../spec/memo.ts';
+import type { Named } from './names.ts';
+import type { Host } from './settings.ts';
+import { overrideOf } from './visibility.ts';
+import { modelWindow } from './window.ts';
+
+export interface ListingEntry {
+  name: string;
+  /** Empty for a skill that is listed by name alone. */
+  description: string;
+}
+
+const DESCRIPTION_CAP = 1_536;
+const SHARE_OF_WINDOW = 0.01;
+const CHARACTERS_PER_TOKEN = 4;
+
+function withScope({ start }: Host, { name, skill }: Named): string {
+  if (skill.level !== 'nested') return skill.description;
+  const folder = skill.folder.slice(start.length + 1);
+  if (name === skill.name)
+    return `${skill.description} (from ${folder}/.claude/skills — applies when working on files under ${folder}/)`;
+  return `${skill.description} (scoped to ${folder}/ — use this instead of the unscoped "${skill.name}" skill when the files being changed are under ${folder}/)`;
+}
+
+function sanitised(text: string): string {
+  return text
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/[\r\n]/g, ' ');
+}
+
+export function describe(host: Host, entry: Named): string {
+  if (overrideOf(host, entry) === 'name-only') return '';
+  const cap = host.settings.values.skillListingMaxDescChars ?? DESCRIPTION_CAP;
+  const whole = [withScope(host, entry), entry.skill.whenToUse].filter(Boolean).join(' - ');
+  const text = host.deviations.has('raw-descriptions') ? whole : sanitised(whole);
+  return text.length > cap ? `${text.slice(0, cap - 1).replace(/[\ud800-\udbff]$/, '\ufffd')}…` : text;
+}
+
+export function listingBudget(host: Host): number {
+  const share = host.settings.values.skillListingBudgetFraction ?? SHARE_OF_WINDOW;
+  return (
+    Number(host.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || Math.floor(modelWindow(host) * CHARACTERS_PER_TOKEN * share)
+  );
+}
+
+export function lineOf({ name, description }: ListingEntry): string {
+  return description ? `- ${name}: ${description}` : `- ${name}`;
+}
+
+/** As on a terminal: a Chinese character takes two. */
+const widthOf = perText((text) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)));
+
+/** Every name stays. Descriptions stay whole or go whole, and the skills that are used most choose first. */
+export function fitListing(
+  entries: readonly ListingEntry[],
+  budget: number,
+  uses: ReadonlyMap<string, number>,
+): ListingEntry[] {
+  let room = entries.reduce((left, { name }) => left - widthOf(`- ${name}`) - 1, budget + 1);
+  const kept = new Set<ListingEntry>();
+  for (const entry of entries.toSorted((a, b) => (uses.get(b.name) ?? 0) - (uses.get(a.name) ?? 0))) {
+    const cost = entry.description ? widthOf(entry.description) + 2 : 0;
+    if (cost > room) continue;
+    room -= cost;
+    kept.add(entry);
+  }
+  return entries.map((entry) => (kept.has(entry) ? entry : { name: entry.name, description: '' }));
+}

@@ -1,0 +1,59 @@
+import { nameOf } from './disk.ts';
+import type { Host } from './settings.ts';
+import type { Skill } from './skill.ts';
+
+/** A skill under the name that it has in a session. */
+export interface Named {
+  name: string;
+  skill: Skill;
+}
+
+/** What a session has found so far. */
+export interface Found {
+  atStart: readonly Skill[];
+  nested: readonly Skill[];
+  /** The skills whose `paths` a file has matched, in that order. */
+  activated: readonly Skill[];
+}
+
+function isWaiting(skill: Skill, { activated }: Found): boolean {
+  return skill.paths.length > 0 && !activated.some(({ path }) => path === skill.path);
+}
+
+function qualified(host: Host, skill: Skill): string {
+  const folder = skill.level === 'nested' ? skill.folder.slice(host.start.length + 1) : nameOf(skill.folder);
+  return `${folder}:${skill.name}`;
+}
+
+/** Every skill that may be asked for, strongest first. A name may occur twice. */
+export function nameSkills(host: Host, found: Found): Named[] {
+  const { deviations } = host;
+  const yields = deviations.has('waiting-winner-yields');
+  const present = yields
+    ? [...found.atStart.filter(({ paths }) => paths.length === 0), ...found.activated]
+    : found.atStart;
+  const taken = new Set(present.filter(({ level }) => level !== 'added').map(({ name }) => name));
+  const isTwin = (skill: Skill): boolean => found.nested.some((other) => other !== skill && other.name === skill.name);
+  const needsFolder = (skill: Skill): boolean => {
+    if (skill.level === 'added')
+      return skill.kind === 'skill' && taken.has(skill.name) && !deviations.has('added-clash-is-lost');
+    return skill.level === 'nested' && (present.some(({ name }) => name === skill.name) || isTwin(skill));
+  };
+  return [...present, ...found.nested]
+    .map((skill) => ({ name: needsFolder(skill) ? qualified(host, skill) : skill.name, skill }))
+    .filter(
+      (entry, _, all) =>
+        !isWaiting((yields ? entry : (all.find(({ name }) => name === entry.name) ?? entry)).skill, found),
+    );
+}
+
+/** The first skill with that name, or else the first that has it as an alias. */
+export function resolveName(skills: readonly Named[], asked: string): Named | undefined {
+  return skills.find(({ name }) => name === asked) ?? skills.find(({ skill }) => skill.aliases.includes(asked));
+}
+
+export function variantsOf(skills: readonly Named[], { name }: Named): string[] {
+  return skills
+    .filter((other) => other.skill.level === 'nested' && other.skill.name === name && other.name !== name)
+    .map((other) => other.name);
+}

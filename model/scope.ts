@@ -1,0 +1,74 @@
+import { expectationsOf, PINNED_MODEL, type Scenario } from '../spec/scenario.ts';
+import { Unobservable } from '../spec/subject.ts';
+import { flagValues, type Host } from './settings.ts';
+import { sessionModel } from './window.ts';
+
+const FLAGS = ['--add-dir', '--plugin-dir', '--settings', '--model', '--effort', '--autocompact'];
+const VARIABLES = [
+  'SLASH_COMMAND_TOOL_CHAR_BUDGET',
+  'CLAUDE_CODE_DISABLE_BUNDLED_SKILLS',
+  'CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD',
+  'CLAUDE_CODE_AUTO_COMPACT_WINDOW',
+  'DISABLE_AUTO_COMPACT',
+];
+const SETTINGS = [
+  'skillOverrides',
+  'permissions',
+  'disableBundledSkills',
+  'disableSkillShellExecution',
+  'skillListingMaxDescChars',
+  'skillListingBudgetFraction',
+  'autoCompactWindow',
+  'autoCompactEnabled',
+  'availableModels',
+];
+const PERMISSIONS = ['allow', 'ask', 'deny', 'additionalDirectories'];
+
+/** Names that builds answer to with no file. */
+const BUILT_IN =
+  'add-dir autocompact batch cd claude-api code-review context debug doctor help init loop model reload-plugins ' +
+  'review run security-review simplify skills update-config verify';
+
+export function beyond(what: string): Unobservable {
+  return new Unobservable(`the model does not cover ${what}`);
+}
+
+export function assertNotBuiltIn(name: string): void {
+  if (BUILT_IN.split(' ').includes(name)) throw beyond(`the built-in ${name}`);
+}
+
+function assertKnown(names: readonly string[], known: readonly string[], kind: string): void {
+  const stranger = names.find((name) => !known.includes(name));
+  if (stranger !== undefined) throw beyond(`the ${kind} ${stranger}`);
+}
+
+export function assertHostCovered(host: Host): void {
+  const { args, env, settings } = host;
+  assertKnown(
+    args.filter((_, index) => index % 2 === 0),
+    FLAGS,
+    'flag',
+  );
+  assertKnown(Object.keys(env), VARIABLES, 'variable');
+  assertKnown(Object.keys(settings.values), SETTINGS, 'setting');
+  assertKnown(Object.keys(settings.values.permissions ?? {}), PERMISSIONS, 'setting');
+  assertKnown([sessionModel(host).replace('[1m]', '')], [PINNED_MODEL], 'model');
+  if (flagValues(host, '--settings').some((value) => !value.startsWith('{')))
+    throw beyond('a settings file named by a flag');
+}
+
+export function assertScenarioCovered({ terminal, steps, files = {} }: Scenario): void {
+  if (terminal) throw beyond('the terminal');
+  if (Object.keys(files).some((path) => /\.claude\/skills\/.*\.claude-plugin/.test(path)))
+    throw beyond('a skill folder that is a plugin');
+  for (const step of steps) {
+    if ('request' in step) throw beyond('control requests');
+    if ('write' in step && step.reload === 'watch') throw beyond('the watching of files');
+    if ('say' in step && step.fork) throw beyond("a fork's own calls");
+    for (const { listed = [], unlisted = [], described = [] } of expectationsOf(step)) {
+      const names = [...listed, ...unlisted, ...described];
+      for (const name of names)
+        if (!Object.keys(files).some((path) => path.includes(`/${name}`))) assertNotBuiltIn(name);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import type { Disk } from '../spec/disk.ts';
+import type { Deviations } from './deviations.ts';
+import { listField } from './frontmatter.ts';
+
+export type Override = 'on' | 'name-only' | 'user-invocable-only' | 'off';
+export type Stance = 'deny' | 'ask' | 'allow';
+
+export interface PermissionRule {
+  stance: Stance;
+  text: string;
+  /** The folder that a path with one leading slash starts from. */
+  anchor: string;
+}
+
+interface Values {
+  skillOverrides?: Record<string, Override>;
+  permissions?: Partial<Record<Stance | 'additionalDirectories', string[]>>;
+  disableBundledSkills?: boolean;
+  disableSkillShellExecution?: boolean;
+  skillListingMaxDescChars?: number;
+  skillListingBudgetFraction?: number;
+  autoCompactWindow?: number;
+  autoCompactEnabled?: boolean;
+  availableModels?: string[];
+}
+
+export interface Settings {
+  values: Values;
+  overrides: ReadonlyMap<string, { state: Override; file: string }>;
+  rules: readonly PermissionRule[];
+}
+
+/** How a build was started. */
+export interface Launch {
+  start: string;
+  /** The user's home folder, and their `.claude` in it. */
+  home: string;
+  config: string;
+  managed: string;
+  args: readonly string[];
+  env: Readonly<Record<string, string | undefined>>;
+  trusted: boolean;
+}
+
+/** What stays the same for the life of a process. */
+export interface Host extends Launch {
+  disk: Disk;
+  settings: Settings;
+  deviations: Deviations;
+}
+
+const OVERRIDES = ['on', 'name-only', 'user-invocable-only', 'off'];
+
+export function flagValues({ args }: Pick<Launch, 'args'>, flag: string): string[] {
+  return args.filter((_, index) => args[index - 1] === flag);
+}
+
+export function parseJson<T extends object>(text = ''): Partial<T> {
+  try {
+    return { ...JSON.parse(text.replace(/^\ufeff/, '')) };
+  } catch {
+    return {};
+  }
+}
+
+/** One invalid override voids its whole file. */
+function valuesIn(text: string | undefined): Values {
+  const values = text === undefined ? {} : parseJson<Values>(text);
+  return Object.values(values.skillOverrides ?? {}).every((state) => OVERRIDES.includes(state)) ? values : {};
+}
+
+export function readSettings(disk: Disk, launch: Launch): Settings {
+  const { start, config, managed, trusted } = launch;
+  const fromFile = (file: string, anchor: string, mayAllow: boolean) => ({
+    file,
+    anchor,
+    mayAllow,
+    values: valuesIn(disk.read(file)),
+  });
+  // Weakest first.
+  const sources = [
+    fromFile(`${config}/settings.json`, config, true),
+    fromFile(`${start}/.claude/settings.json`, start, trusted),
+    fromFile(`${start}/.claude/settings.local.json`, start, true),
+    ...flagValues(launch, '--settings').map((text) => ({
+      file: '--settings',
+      anchor: start,
+      mayAllow: true,
+      values: valuesIn(text),
+    })),
+    fromFile(`${managed}/managed-settings.json`, start, true),
+  ];
+  return {
+    values: Object.assign({}, ...sources.map(({ values }) => values)),
+    overrides: new Map(
+      sources.flatMap(({ file, values }) =>
+        Object.entries(values.skillOverrides ?? {}).map(([name, state]) => [name, { state, file }] as const),
+      ),
+    ),
+    rules: sources.flatMap(({ values, anchor, mayAllow }) =>
+      (mayAllow ? (['deny', 'ask', 'allow'] as const) : (['deny', 'ask'] as const)).flatMap((stance) =>
+        listField(values.permissions?.[stance], /.+/gs).map((text) => ({ stance, text, anchor })),
+      ),
+    ),
+  };
+}
+
+export function hostOf(disk: Disk, launch: Launch, deviations: Deviations): Host {
+  return { ...launch, disk, deviations, settings: readSettings(disk, launch) };
+}

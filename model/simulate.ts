@@ -1,0 +1,138 @@
+import { HOME, locate, MANAGED, withPaths } from '../spec/paths.ts';
+import {
+  AUTO_COMPACT_TURNS,
+  type Content,
+  type SayStep,
+  type Scenario,
+  type Step,
+  USUAL_TOKENS,
+  watchedFiles,
+} from '../spec/scenario.ts';
+import { changesOf, launchOf, type Setup, setupOf } from '../spec/setup.ts';
+import { OffScript } from '../spec/subject.ts';
+import type { Event, Trace } from '../spec/trace.ts';
+import { Build } from './build.ts';
+import type { Deviations } from './deviations.ts';
+import { MemoryDisk } from './disk.ts';
+import { PARTS, type Parts } from './parts.ts';
+import { vocabularyOf } from './phrases.ts';
+import { assertScenarioCovered } from './scope.ts';
+import { hostOf } from './settings.ts';
+import { Turn } from './turn.ts';
+
+class Simulation {
+  readonly #scenario: Scenario;
+  readonly #setup: Setup;
+  readonly #deviations: Deviations;
+  readonly #parts: Parts;
+  readonly #disk = new MemoryDisk();
+  readonly #events: Event[] = [];
+  #build: Build;
+  #step = 0;
+  #batches = 0;
+
+  constructor(scenario: Scenario, deviations: Deviations, parts: Parts) {
+    this.#scenario = scenario;
+    this.#setup = setupOf(scenario);
+    this.#deviations = deviations;
+    this.#parts = parts;
+    this.#disk.write(this.#setup.files);
+    this.#disk.write(new Map([[this.#setup.start, { folder: true }]]));
+    this.#build = this.#start(this.#setup);
+  }
+
+  readonly #emit = (event: Event): void => {
+    event.step = this.#step;
+    this.#events.push(event);
+  };
+
+  #start({ args, env }: Pick<Setup, 'args' | 'env'>, earlier?: { build: Build; resume: boolean }): Build {
+    const { start, trusted } = this.#setup;
+    const launch = { start, trusted, args, env, home: HOME, config: `${HOME}/.claude`, managed: MANAGED };
+    return new Build(hostOf(this.#disk, launch, this.#deviations), this.#parts, this.#emit, earlier);
+  }
+
+  run(): Trace {
+    for (const [index, step] of this.#scenario.steps.entries()) {
+      this.#step = index;
+      this.#play(step);
+      const paths = watchedFiles(step).map(locate);
+      if (paths.length > 0)
+        this.#emit({
+          kind: 'shown',
+          files: new Map(paths.map((path) => [path, this.#disk.read(path) ?? (this.#disk.exists(path) ? '' : null)])),
+        });
+    }
+    return { setup: this.#setup, events: this.#events, couldShow: vocabularyOf(this.#scenario, this.#setup) };
+  }
+
+  #play(step: Step): void {
+    if ('say' in step) this.#converse(step);
+    else if ('write' in step) this.#write(step.write, step.reload !== false);
+    else if ('restart' in step) this.#restart(step);
+    else if ('compact' in step) this.#compact(step);
+    else {
+      this.#emit({ kind: 'message', midTurn: false, text: '/clear' });
+      this.#build.clear();
+    }
+  }
+
+  #write(changes: Record<string, Content | null>, reloaded: boolean): void {
+    const files = changesOf(changes);
+    this.#disk.write(files);
+    if (reloaded) this.#build.library.rescan();
+    this.#emit({ kind: 'write', files, reloaded });
+  }
+
+  #restart({
+    restart,
+    args = this.#scenario.args,
+    env = this.#scenario.env,
+  }: Extract<Step, { restart: string }>): void {
+    this.#emit({ kind: 'restart' });
+    if (restart === 'fresh') this.#emit({ kind: 'clear' });
+    this.#build = this.#start(launchOf({ args, env }), { build: this.#build, resume: restart === 'resume' });
+  }
+
+  #compact({ compact: trigger, focus = '' }: Extract<Step, { compact: string }>): void {
+    const before = this.#events.length;
+    for (const turn of trigger === 'auto' ? AUTO_COMPACT_TURNS : [{ say: `/compact ${focus}`.trim() }])
+      this.#converse(turn);
+    if (!this.#events.slice(before).some(({ kind }) => kind === 'compact'))
+      throw new OffScript(`step ${this.#step + 1}: no compaction happened`);
+  }
+
+  #converse({ say, claude: moves = [], deny = [], usage = USUAL_TOKENS }: SayStep): void {
+    const turn = new Turn(this.#build, this.#disk, withPaths(say), { denied: deny, paced: this.#setup.pace > 0 });
+    if (!turn.open()) {
+      if (moves.length > 0) throw new OffScript(`step ${this.#step + 1}: the turn ended with scripted replies unused`);
+      return;
+    }
+    turn.request();
+    let interjection: string | undefined;
+    for (const [index, move] of moves.entries()) {
+      if ('change' in move) this.#write(move.change, true);
+      else if ('interject' in move) {
+        interjection = withPaths(move.interject);
+        if (!move.ending && index < moves.length - 1) continue;
+        turn.close(usage);
+        this.#converse({ say: interjection, claude: moves.slice(index + 1), deny, usage });
+        return;
+      } else {
+        const calls = 'parallel' in move ? move.parallel : [move];
+        turn.call(calls, calls.length > 1 ? ++this.#batches : undefined, move.usage ?? USUAL_TOKENS);
+        if (interjection !== undefined) this.#build.conversation.add(interjection);
+        turn.request();
+        if (interjection !== undefined) this.#emit({ kind: 'message', midTurn: true, text: interjection });
+        interjection = undefined;
+      }
+    }
+    turn.close(usage);
+  }
+}
+
+/** Plays a scenario on the model. Throws `Unobservable` if the scenario is beyond it. */
+export function simulate(scenario: Scenario, deviations: Deviations = new Set(), parts: Parts = PARTS): Trace {
+  assertScenarioCovered(scenario);
+  return new Simulation(scenario, deviations, parts).run();
+}

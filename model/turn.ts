@@ -1,0 +1,244 @@
+import { posix } from 'node:path';
+import { inputText, type ToolUse, toolUseOf } from '../spec/calls.ts';
+import { type Call, typedCommand } from '../spec/scenario.ts';
+import type { InvokeEvent, ToolEvent } from '../spec/trace.ts';
+import type { Build } from './build.ts';
+import type { DeviationId } from './deviations.ts';
+import type { MemoryDisk } from './disk.ts';
+import { isInvalid, requestFor, useFile } from './file-tools.ts';
+import { type Named, resolveName, variantsOf } from './names.ts';
+import { type Grants, NO_GRANTS, type Request } from './permissions.ts';
+import { alreadyLoaded, FORK_RESULT, launching, unknownSkill, variantsNote } from './phrases.ts';
+import { withVariables } from './rendering.ts';
+import { assertNotBuiltIn, beyond } from './scope.ts';
+import { flagValues, type Stance } from './settings.ts';
+import { parseScript, runScript } from './shell.ts';
+import type { Skill } from './skill.ts';
+import { sessionModel } from './window.ts';
+
+const MOST_STACKED = 6;
+const USUAL_EFFORT = 'high';
+
+type Outcome = Pick<InvokeEvent, 'outcome' | 'result'>;
+
+/** One user message and all that follows from it. Grants and overrides last exactly as long. */
+export class Turn {
+  readonly #build: Build;
+  readonly #disk: MemoryDisk;
+  readonly #message: string;
+  readonly #denied: readonly string[];
+  readonly #paced: boolean;
+  #grants: Grants = NO_GRANTS;
+  /** What cannot be a command's name is sent as it is, and the request announces no skills. */
+  #isBare = false;
+  #model: string;
+  #effort: string | undefined;
+
+  constructor(
+    build: Build,
+    disk: MemoryDisk,
+    message: string,
+    { denied, paced }: { denied: readonly string[]; paced: boolean },
+  ) {
+    this.#build = build;
+    this.#disk = disk;
+    this.#message = message;
+    this.#denied = denied;
+    this.#paced = paced;
+    this.#model = sessionModel(build.host).replace('[1m]', '');
+    this.#effort = flagValues(build.host, '--effort').at(-1);
+  }
+
+  /** Takes the message, and tells whether Claude is asked to reply. */
+  open(): boolean {
+    this.#build.emit({ kind: 'message', midTurn: false, text: this.#message });
+    const typed = typedCommand(this.#message);
+    return typed ? this.#type(typed) : this.#say();
+  }
+
+  #say(): true {
+    this.#build.conversation.add(this.#message);
+    this.#attachMentions(this.#message);
+    return true;
+  }
+
+  #attachMentions(text: string): void {
+    for (const [, name = ''] of text.includes('@') ? text.matchAll(/(?<=^|\s)@(\S+)/g) : []) {
+      const path = posix.resolve(this.#build.host.start, name);
+      if (this.#disk.read(path) !== undefined && this.#permit({ tool: 'Read', path }) !== 'deny')
+        this.#build.conversation.add(
+          useFile(this.#build, this.#disk, { name: 'Read', input: { file_path: path } }).result,
+        );
+    }
+  }
+
+  #type({ name, args }: { name: string; args: string }): boolean {
+    const { host, library, parts, emit } = this.#build;
+    const first = resolveName(library.typable, name);
+    if (!first || !parts.isForUser(host, first)) {
+      if (first) {
+        emit({ kind: 'invoke', skill: name, by: 'user', args, outcome: 'refused' });
+        return false;
+      }
+      return this.#typeUnknown(name, args);
+    }
+    const stack = [first];
+    let rest = args;
+    while (stack.length < MOST_STACKED && !first.skill.forks && !host.deviations.has('no-stacking-headless')) {
+      const typed = typedCommand(rest);
+      const next = typed && resolveName(library.typable, typed.name);
+      if (!next || next.skill.forks || !parts.isForUser(host, next)) break;
+      stack.push(next);
+      rest = typed.args;
+    }
+    const outcomes = stack.map((entry) => {
+      const { outcome } = this.#run(entry, rest, 'user', []);
+      const skill = typeof outcome === 'object' ? entry.name : name;
+      emit({
+        kind: 'invoke',
+        skill,
+        calledAs: entry === first && skill !== name ? name : undefined,
+        by: 'user',
+        args: rest,
+        outcome,
+      });
+      return outcome;
+    });
+    return typeof outcomes[0] === 'object';
+  }
+
+  #typeUnknown(name: string, args: string): boolean {
+    const build = this.#build;
+    if (name === 'compact') build.compact('manual');
+    else if (name === 'reload-skills') build.library.rescan();
+    else {
+      assertNotBuiltIn(name === 'clear' ? 'skills' : name);
+      build.emit({ kind: 'invoke', skill: name, by: 'user', args, outcome: 'refused' });
+      this.#isBare = /[^\w:-]/.test(name);
+      return (this.#isBare || !build.host.deviations.has('unknown-name-stays-local')) && this.#say();
+    }
+    return false;
+  }
+
+  #permit(request: Request, grants = this.#grants): Stance {
+    return this.#build.parts.permit(this.#build.host, grants, request);
+  }
+
+  /** Asks the user if need be. */
+  #authorise(request: Request): { asked: boolean; allowed: boolean } {
+    const stance = this.#permit(request);
+    return {
+      asked: stance === 'ask',
+      allowed: stance === 'allow' || (stance === 'ask' && !this.#denied.includes(request.tool)),
+    };
+  }
+
+  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[]): Outcome {
+    const { host, parts, conversation, saved, library } = this.#build;
+    const { name, skill } = entry;
+    if (skill.document.fields.hooks) throw beyond('hooks');
+    this.#build.countUse(name);
+    const effort = this.#effort ?? USUAL_EFFORT;
+    const allowed = [
+      ...this.#grants.allowed,
+      ...skill.allowedTools.map((rule) => withVariables(rule, host, skill, effort)),
+    ];
+    const body = parts.inject(host, skill, parts.render(host, skill, { args, effort }), (script) => {
+      const commands = parseScript(host, script);
+      return this.#permit({ tool: 'Bash', commands }, { ...this.#grants, allowed }) === 'allow'
+        ? runScript(this.#disk, commands)
+        : undefined;
+    });
+    if (body === undefined) return { outcome: 'refused' };
+    if (skill.forks) {
+      conversation.add(FORK_RESULT);
+      this.#build.emit({ kind: 'fork', bodies: [body] });
+      return { outcome: 'forked' };
+    }
+    const isNew = parts.admit(host.deviations, { by, body, latest: saved.latest.get(name), inContext });
+    saved.latest.set(name, body);
+    saved.invoked.delete(name);
+    saved.invoked.set(name, body);
+    if (isNew) conversation.add(body, 'body');
+    else conversation.add(alreadyLoaded(name));
+    conversation.add(variantsNote(variantsOf(library.skills, entry)));
+    this.#attachMentions(body);
+    this.#apply(skill, allowed, by);
+    return { outcome: isNew ? { body } : 'note', result: launching(name) };
+  }
+
+  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude'): void {
+    const { deviations, settings } = this.#build.host;
+    const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
+    this.#grants = {
+      allowed: !this.#paced || works('paced-grant-is-lost') ? allowed : this.#grants.allowed,
+      disallowed: [...this.#grants.disallowed, ...skill.disallowedTools],
+    };
+    const { model, effort } = skill;
+    const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
+    if (model && isAvailable && works('model-ignored-for-claude')) this.#model = model;
+    if (effort && works('effort-ignored-for-claude')) this.#effort = effort;
+  }
+
+  #callSkill({ skill: asked, args = '' }: { skill: string; args?: string }, inContext: readonly string[]): InvokeEvent {
+    const { host, parts, library } = this.#build;
+    const name = asked.replace(/^\//, '');
+    const refusal = { kind: 'invoke', skill: asked, by: 'claude', args, asked: false, outcome: 'refused' } as const;
+    const entry = parts.forClaude(host, library.skills, name, this.#message);
+    if (!entry) {
+      if (resolveName(library.skills, name)) return refusal;
+      assertNotBuiltIn(name);
+      return { ...refusal, result: unknownSkill(name) };
+    }
+    const { asked: prompted, allowed } = this.#authorise({ tool: 'Skill', name: entry.name, skill: entry.skill });
+    const outcome = allowed ? this.#run(entry, args, 'claude', inContext) : refusal;
+    const renamed = outcome.outcome !== 'refused' && entry.name !== asked && { skill: entry.name, calledAs: asked };
+    return { ...refusal, ...outcome, ...renamed, asked: prompted };
+  }
+
+  #callTool(use: ToolUse): ToolEvent {
+    const event = { kind: 'tool', name: use.name, input: inputText(use) } as const;
+    const request = requestFor(this.#build.host, use);
+    if (request.tool !== 'Bash' && this.#permit(request) !== 'deny' && isInvalid(this.#build, use))
+      return { ...event, asked: false, outcome: 'failed' };
+    const { asked, allowed } = this.#authorise(request);
+    if (!allowed) return { ...event, asked, outcome: 'refused', result: '' };
+    if (request.tool !== 'Bash') return { ...event, asked, ...useFile(this.#build, this.#disk, use) };
+    const output = runScript(this.#disk, request.commands);
+    return { ...event, asked, outcome: output === undefined ? 'failed' : 'ran', result: output?.trimEnd() ?? '' };
+  }
+
+  /** The build sends a request, which may first fill the window. */
+  request(): void {
+    const build = this.#build;
+    if (!this.#isBare) build.announce();
+    this.#isBare = false;
+    if (!build.parts.isFull(build.host, build.saved.tokens)) return;
+    build.compact('auto');
+    build.announce();
+  }
+
+  /** Claude replies with calls, which the build carries out. */
+  call(calls: readonly Call[], batch: number | undefined, usage: number): void {
+    const { conversation, saved, emit } = this.#build;
+    conversation.replied();
+    saved.tokens = usage;
+    // The calls of one reply do not see each other's copies.
+    const inContext = conversation.bodies;
+    for (const use of calls.map(toolUseOf)) {
+      const event =
+        use.name === 'Skill' ? this.#callSkill(use.input as { skill: string }, inContext) : this.#callTool(use);
+      conversation.add(JSON.stringify(use.input));
+      conversation.add(event.result ?? '');
+      emit({ ...event, batch });
+    }
+  }
+
+  /** Claude replies with text, which ends the turn. */
+  close(usage: number): void {
+    const build = this.#build;
+    build.emit({ kind: 'context', usage, model: this.#model, effort: this.#effort, ...build.view() });
+    build.conversation.replied();
+    build.saved.tokens = usage;
+  }
+}

@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from 'node:util';
+import { KEPT_CHARACTERS } from '../../model/compaction.ts';
+import { tell } from '../../spec/narrate.ts';
+import { abbreviate } from '../../spec/paths.ts';
+import { bodyOf, type ContextEvent, type Event, outcomeOf, type Trace } from '../../spec/trace.ts';
+/** The first place where a build's trace departs from the model's. */
+export interface Difference {
+  /** The kind of event and the fact about it, which stay the same while a scenario is shrunk. */
+  aspect: string;
+  step: number;
+  /** The event in the build's trace. */
+  index: number;
+  predicted: string;
+  seen: string;
+}
+
+/** Builds word the note after a cut differently. */
+function withoutCutNote(text: string): string {
+  return text.length > KEPT_CHARACTERS && text.includes('\n\n[...', KEPT_CHARACTERS)
+    ? `${text.slice(0, KEPT_CHARACTERS)}…`
+    : text;
+}
+
+type Facts = Record<string, unknown>;
+
+function contextFacts(event: ContextEvent, memories: readonly string[], isLate: (name: string) => boolean): Facts {
+  const settled = event.listed?.filter((name) => !isLate(name)).sort();
+  return {
+    listed: settled,
+    descriptions: event.descriptions && settled?.map((name) => event.descriptions?.get(name)),
+    bodies: event.bodies?.map(withoutCutNote).sort(),
+    model: event.model,
+    effort: event.effort,
+    memory: memories.filter((memory) => event.texts?.some((text) => text.includes(memory))),
+  };
+}
+
+function factsOf(event: Event): Facts {
+  if (event.kind === 'invoke') {
+    return {
+      outcome: outcomeOf(event),
+      name: event.outcome === 'forked' ? undefined : event.skill,
+      asked: event.asked,
+      body: bodyOf(event),
+    };
+  }
+  if (event.kind === 'tool') return { asked: event.asked, outcome: event.outcome };
+  if (event.kind !== 'compact') return {};
+  return {
+    attached: event.attached?.map(({ skill }) => skill),
+    texts: event.attached?.map(({ text }) => withoutCutNote(text)),
+  };
+}
+
+function memoriesIn({ setup, events }: Trace): string[] {
+  const files = [
+    ...(setup?.files ?? []),
+    ...events.flatMap((event) => (event.kind === 'write' ? [...event.files] : [])),
+  ];
+  return files.flatMap(([path, text]) => (path.endsWith('/CLAUDE.md') && typeof text === 'string' ? text.trim() : []));
+}
+
+/** The two values around the place where they part. */
+function excerpts(predicted: unknown, seen: unknown): Pick<Difference, 'predicted' | 'seen'> {
+  const [first = '', second = ''] = [predicted, seen].map((value) => abbreviate(JSON.stringify(value) ?? 'nothing'));
+  let common = 0;
+  while (common < first.length && first[common] === second[common]) common++;
+  const from = Math.max(first.length, second.length) > 160 ? Math.max(0, common - 60) : 0;
+  const excerpt = (text: string): string =>
+    `${from > 0 ? '…' : ''}${text.slice(from, from + 160)}${text.length > from + 160 ? '…' : ''}`;
+  return { predicted: excerpt(first), seen: excerpt(second) };
+}
+
+const isCompared = ({ kind }: Event): boolean => kind !== 'shown' && kind !== 'fork';
+
+/** Compares event by event, wherever both can see. */
+export function firstDifference(model: Trace, build: Trace): Difference | undefined {
+  const predictions = model.events.filter(isCompared);
+  const events = build.events.filter(isCompared);
+  const memories = memoriesIn(model);
+  let known: ReadonlyMap<string, string> | undefined;
+  for (let place = 0; place < Math.max(predictions.length, events.length); place++) {
+    const [prediction, event] = [predictions[place], events[place]];
+    const step = Math.min(prediction?.step ?? Infinity, event?.step ?? Infinity);
+    const at = { step, index: event ? build.events.indexOf(event) : build.events.length - 1 };
+    if (!prediction || !event || prediction.kind !== event.kind || prediction.step !== event.step) {
+      const told = [prediction, event].map(
+        (either) => (either?.step === step && tell(either, true)) || 'nothing more in this step',
+      );
+      return { aspect: 'events', ...at, predicted: told[0] ?? '', seen: told[1] ?? '' };
+    }
+    let facts = [factsOf(prediction), factsOf(event)];
+    if (prediction.kind === 'context' && event.kind === 'context') {
+      const before = known;
+      const touchedFiles = predictions.some(
+        (other) => other.step === step && other.kind === 'tool' && other.name !== 'Bash',
+      );
+      // A race: what the use of a file brings may be announced a request late.
+      const isLate = (name: string): boolean =>
+        touchedFiles &&
+        before?.get(name) !== prediction.descriptions?.get(name) &&
+        before?.get(name) === event.descriptions?.get(name);
+      facts = [contextFacts(prediction, memories, isLate), contextFacts(event, memories, isLate)];
+      known = prediction.descriptions;
+    } else if (prediction.kind === 'compact' || prediction.kind === 'clear') known = undefined;
+    for (const [fact, predicted] of Object.entries(facts[0] ?? {})) {
+      const seen = facts[1]?.[fact];
+      if (predicted === undefined || seen === undefined || isDeepStrictEqual(predicted, seen)) continue;
+      return { aspect: `${event.kind} ${fact}`, ...at, ...excerpts(predicted, seen) };
+    }
+  }
+  return undefined;
+}

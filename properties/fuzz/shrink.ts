@@ -1,0 +1,65 @@
+import type { Scenario } from '../../spec/scenario.ts';
+import type { Anomaly } from './examine.ts';
+import { REDUCTIONS } from './reductions.ts';
+
+export interface Specimen {
+  scenario: Scenario;
+  anomaly: Anomaly;
+}
+
+/** Runs a scenario, and gives the anomaly if it is the one being shrunk. */
+export type Reproduce = (scenario: Scenario) => Promise<Anomaly | undefined>;
+
+/** Enough to show what a compaction attached. */
+const STEPS_KEPT_AFTER = 3;
+
+function* inBatches<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let batch: T[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
+}
+
+/** Makes a scenario smaller until no reduction keeps the anomaly, or until the deadline. `width` candidates run at once. */
+export async function shrink(
+  first: Specimen,
+  reproduce: Reproduce,
+  deadline: number,
+  width: number,
+): Promise<Specimen> {
+  let best = first;
+  const tried = new Set([JSON.stringify(first.scenario)]);
+
+  function* untried(candidates: Iterable<Scenario>): Generator<Scenario> {
+    for (const candidate of candidates) if (!tried.has(JSON.stringify(candidate))) yield candidate;
+  }
+
+  async function improve(candidates: Iterable<Scenario>): Promise<boolean> {
+    for (const batch of inBatches(untried(candidates), width)) {
+      if (performance.now() > deadline) return false;
+      const anomalies = await Promise.all(batch.map(reproduce));
+      for (const candidate of batch) tried.add(JSON.stringify(candidate));
+      const index = anomalies.findIndex(Boolean);
+      const [scenario, anomaly] = [batch[index], anomalies[index]];
+      if (!scenario || !anomaly) continue;
+      best = { scenario, anomaly };
+      return true;
+    }
+    return false;
+  }
+
+  await improve(
+    [1, STEPS_KEPT_AFTER].map((after) => ({
+      ...first.scenario,
+      steps: first.scenario.steps.slice(0, first.anomaly.step + after),
+    })),
+  );
+  for (let before: Specimen | undefined; before !== best; ) {
+    before = best;
+    for (const reduce of REDUCTIONS) while (await improve(reduce(best.scenario)));
+  }
+  return best;
+}

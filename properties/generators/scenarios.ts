@@ -1,0 +1,26 @@
+import fc from 'fast-check';
+import type { Scenario } from '../../spec/scenario.ts';
+import { FEATURES, type Has, type Plan, plans } from './plan.ts';
+import { planProject } from './project.ts';
+import { StepWriter } from './steps.ts';
+
+export function realise(plan: Plan): Scenario {
+  const on = new Set(FEATURES.filter((_, index) => plan.features[index]));
+  const has: Has = (feature) => on.has(feature);
+  const project = planProject(plan, has);
+  const writer = new StepWriter(project, has);
+  for (const step of plan.steps) writer.write(step);
+  return { title: 'A generated session', ...project.scenario, steps: [...writer.steps, { say: 'the end' }] };
+}
+
+/** Directory trees and sessions over everything that the model covers. */
+export const scenarios: fc.Arbitrary<Scenario> = plans.map(realise);
+
+/** The scenario of one run. It depends on the seed and the run's number alone, so runs can be shared out freely. */
+export function scenarioAt(seed: number, run: number): Scenario {
+  const [scenario] = fc.sample(scenarios, {
+    seed: Math.imul(seed, 0x9e3779b1) ^ Math.imul(run + 1, 0x85ebca6b),
+    numRuns: 1,
+  });
+  return scenario as Scenario;
+}

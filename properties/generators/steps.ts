@@ -1,0 +1,153 @@
+import type { Call, Move, Step } from '../../spec/scenario.ts';
+import { type Has, next, pick, type StepPlan, when } from './plan.ts';
+import { inFolder, type Project } from './project.ts';
+import { type PlannedSkill, STATE_FILE } from './skills.ts';
+
+/** Neighbours differ by one character. */
+const ARGUMENTS = ['', '', '', 'a', 'a', 'b', 'a b', 'a c', 'one two three', 'да 是'];
+const ODD_ARGUMENTS = [
+  '"a b" c',
+  "'a b' c",
+  'a  b',
+  'a;b c',
+  'a && b',
+  'K=v b',
+  "it's fine",
+  'a #b c',
+  'a\\ b c',
+  '$0 $ARGUMENTS',
+  '!a b!',
+  '"" a',
+];
+
+/** Resolves step plans against the project and the session so far. */
+export class StepWriter {
+  readonly steps: Step[] = [];
+  readonly #project: Project;
+  readonly #has: Has;
+  readonly #kinds: ((plan: StepPlan) => void)[];
+  readonly #calls: ((target: number, args: number) => Call)[];
+  readonly #arguments: string[];
+  readonly #deleted = new Set<PlannedSkill>();
+  /** Turns that are sure to have had a reply, since the conversation was last emptied. */
+  #exchanges = 0;
+  #revision = 0;
+
+  constructor(project: Project, has: Has) {
+    this.#project = project;
+    this.#has = has;
+    this.#arguments = [...ARGUMENTS, ...when(has('oddArguments'), ...ODD_ARGUMENTS)];
+    const [say, type] = [(plan: StepPlan) => this.#say(plan), (plan: StepPlan) => this.#type(plan)];
+    this.#kinds = [
+      ...Array(14).fill(say),
+      ...Array(7).fill(type),
+      ...when(has('compaction') || has('sizes'), ...Array(3).fill((plan: StepPlan) => this.#compact(plan))),
+      ...when(has('restarts'), () => this.#afterExchanges(1, { restart: 'resume' })),
+      ...when(has('clear'), () => this.#clear()),
+      ...when(
+        has('edits'),
+        (plan: StepPlan) => this.#editSkill(plan),
+        (plan: StepPlan) => this.#editSkill(plan),
+      ),
+      ...when(
+        has('injection') || has('memory'),
+        (plan: StepPlan) => this.#editFile(plan),
+        (plan: StepPlan) => this.#editFile(plan),
+      ),
+    ];
+    const invoke = (target: number, args: number): Call => {
+      const given = pick(args, this.#arguments);
+      return { skill: this.#nameOf(target), ...(given && { args: given }) };
+    };
+    const touch = (target: number): Call => ({ bash: `touch ${pick(target, ['one', 'two', 'three'])}` });
+    const read = (target: number): Call => ({ read: pick(target, project.workFiles) });
+    const write = (target: number): Call => ({
+      write: pick(target, project.workFiles).replace(/\w+\./, `new${++this.#revision}.`),
+    });
+    this.#calls = [
+      ...Array(6).fill(invoke),
+      ...when(has('grants') || has('disallowed') || has('permissionRules'), touch, touch, touch, write),
+      ...when(has('tree') || has('paths'), read, read, write),
+    ];
+  }
+
+  write(plan: StepPlan): void {
+    pick(plan.kind, this.#kinds)(plan);
+  }
+
+  /** Half the time one of the first two, so that repeats are common. */
+  #skillAt(target: number): PlannedSkill {
+    return pick(next(target) % 2 === 0 && !this.#has('sizes') ? target % 2 : target, this.#project.skills);
+  }
+
+  #nameOf(target: number): string {
+    return pick(next(next(target)), this.#skillAt(target).names);
+  }
+
+  #moves({ calls, args }: StepPlan): Move[] {
+    const moves = calls.map(([kind, target, given]) => pick(kind, this.#calls)(target, given));
+    const flourish = moves.length > 1 ? next(args) % 8 : -1;
+    if (flourish === 0 && this.#has('parallel')) return [{ parallel: moves }];
+    if (flourish === 1 && this.#has('interjections'))
+      return [{ interject: `meanwhile ${this.steps.length}` }, ...moves];
+    if (flourish === 2 && this.#has('window') && this.#exchanges > 1)
+      return moves.map((move, index) => (index ? move : { ...move, usage: 195_000 }));
+    return moves;
+  }
+
+  #say(plan: StepPlan): void {
+    const claude = this.#moves(plan);
+    const mentions = this.#has('gates') && plan.target % 8 === 0;
+    const usage = this.#has('window') && this.#exchanges > 1 ? [90_000, 140_000, 200_000][plan.target % 20] : undefined;
+    this.steps.push({
+      say: mentions ? `about /${this.#nameOf(plan.calls[0]?.[1] ?? 0)} now` : `message ${this.steps.length + 1}`,
+      ...(claude.length > 0 && { claude }),
+      ...(usage && { usage }),
+      ...(this.#has('grants') && plan.args % 16 === 1 && { deny: [pick(plan.target, ['Skill', 'Bash', 'Write'])] }),
+    });
+    this.#exchanges++;
+  }
+
+  #type(plan: StepPlan): void {
+    const [skill, name] = [this.#skillAt(plan.target), this.#nameOf(plan.target)];
+    const isSure = skill.isSure && name === skill.name && !this.#deleted.has(skill);
+    const claude = isSure ? this.#moves(plan) : [];
+    this.steps.push({
+      say: `/${name} ${pick(plan.args, this.#arguments)}`.trim(),
+      ...(claude.length > 0 && { claude }),
+    });
+    if (isSure) this.#exchanges++;
+  }
+
+  /** Builds have nothing to resume before one exchange, and some decline to compact before two. */
+  #afterExchanges(least: number, step: Step): void {
+    for (; this.#exchanges < least; this.#exchanges++) this.steps.push({ say: 'hello' });
+    this.steps.push(step);
+  }
+
+  #compact({ target }: StepPlan): void {
+    this.#afterExchanges(2, { compact: target % 4 === 0 ? 'auto' : 'manual' });
+    this.#exchanges = 0;
+  }
+
+  #clear(): void {
+    this.steps.push({ clear: true });
+    this.#exchanges = 0;
+  }
+
+  #editSkill({ target, args }: StepPlan): void {
+    const skill = this.#skillAt(target);
+    const deletes = args % 4 === 0 && !this.#deleted.has(skill);
+    this.#deleted[deletes ? 'add' : 'delete'](skill);
+    this.steps.push({ write: { [skill.path]: deletes ? null : skill.text(++this.#revision) } });
+  }
+
+  #editFile({ target, args }: StepPlan): void {
+    const [name, text] = pick(target, [
+      ...when(this.#has('injection'), [STATE_FILE, args % 4 === 0 ? null : `state ${args % 3}\n`] as const),
+      ...when(this.#has('memory'), ['CLAUDE.md', `MEMORY-${++this.#revision}.`] as const),
+    ]);
+    // A build reads its memory a moment after it starts.
+    this.#afterExchanges(1, { write: { [inFolder(this.#project.start, name)]: text }, reload: false });
+  }
+}
