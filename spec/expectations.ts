@@ -272,7 +272,9 @@ export function judgeExpectations(scenario: Scenario, trace: Trace, id?: string)
           if (expectation.control && !met) throw new Error(`a control failed: expected ${expected}; seen: ${seen}`);
           if (expectation.control) continue;
           tally.check(met, () => ({ events, expected: `in step ${number + 1}, ${expected}`, seen }));
-          if (amount) tally.measure(`step ${number + 1}, ${amount[0]}`, amount[1]);
+          // What a build prints for people varies from run to run.
+          if (amount && !['log', 'screen', 'output'].includes(expectation.in ?? ''))
+            tally.measure(`step ${number + 1}, ${amount[0]}`, amount[1]);
         }
       } catch (error) {
         const reason = `step ${number + 1}: ${(error as Error).message}`;

@@ -1,13 +1,13 @@
 import type { Scenario } from './scenario.ts';
 import type { Trace } from './trace.ts';
 
-export interface SubjectInfo {
+export type SubjectInfo = {
   /** How to name it after `--on`. */
   name: string;
   kind: 'model' | 'build';
   /** Absent for the model with no deviations. */
   version?: string;
-}
+};
 
 export interface Subject extends SubjectInfo {
   /** Rejects with `Unobservable` if the subject cannot play the scenario, and with any other error if it broke. */
@@ -22,4 +22,8 @@ export class OffScript extends Error {}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function infoOf({ name, kind, version }: SubjectInfo): SubjectInfo {
+  return { name, kind, version };
 }

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wr
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import writeFileAtomic from 'write-file-atomic';
 import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
 import { hold, isAlive } from '../lifetime.ts';
-import { install, OLDEST_BUILD, packageOf } from './registry.ts';
+import { askPublishedVersions, install, OLDEST_BUILD, packageOf } from './registry.ts';
 
 export interface CachedBuild {
   version: string;
@@ -131,4 +132,19 @@ export async function pruneBuilds(
     removed.push(build);
   }
   return removed;
+}
+
+/** Oldest first. Without a registry, the list from the last time that there was one. */
+export async function publishedVersions(): Promise<string[]> {
+  const file = join(cacheFolder(), 'published');
+  try {
+    const versions = await askPublishedVersions();
+    await mkdir(cacheFolder(), { recursive: true })
+      .then(() => writeFileAtomic(file, versions.join('\n')))
+      .catch(() => {});
+    return versions;
+  } catch (error) {
+    if (!existsSync(file)) throw error;
+    return readFileSync(file, 'utf8').split('\n').filter(isVersion);
+  }
 }

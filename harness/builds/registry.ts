@@ -53,7 +53,7 @@ export async function install(version: string, folder: string): Promise<void> {
 }
 
 /** Oldest first. */
-export async function publishedVersions(): Promise<string[]> {
+export async function askPublishedVersions(): Promise<string[]> {
   const versions: string[] = JSON.parse(await npm(['view', MAIN_PACKAGE, 'versions', '--json'], 'list the builds'));
   return versions.filter((version) => isVersion(version) && !isBefore(version, OLDEST_BUILD)).sort(compareVersions);
 }

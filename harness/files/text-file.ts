@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
+import { messageOf } from '../../spec/subject.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -32,5 +33,19 @@ export function writeText(file: string, text: string): void {
     writeFileAtomic.sync(file, text);
   } catch (error) {
     throw fileError(file, error);
+  }
+}
+
+const LARGEST_JSON = 400_000_000;
+
+export function readJson(file: string): unknown {
+  const text = readText(file, LARGEST_JSON);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const offset = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? text.length);
+    const cause =
+      /^\s*\{/.test(text) && !/\}\s*$/.test(text) ? 'it is cut short' : 'it is not valid JSON, or is cut short';
+    throw new Error(`${file}:${text.slice(0, offset).split('\n').length}: ${cause}`);
   }
 }

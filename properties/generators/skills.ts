@@ -128,9 +128,11 @@ function placeOf(plan: SkillPlan, name: string, start: string, has: Has): { fold
 }
 
 export function planSkill(plan: SkillPlan, index: number, start: string, has: Has): PlannedSkill {
-  const clashes = has('clashes') && plan.name % 2 === 0;
+  const clashes = has('clashes') && index % 2 === 1;
   const name =
-    has('scripts') && index === 3 ? pick(plan.name, OTHER_SCRIPTS) : pick(clashes ? next(plan.name) % 3 : index, NAMES);
+    has('scripts') && index === 3
+      ? pick(plan.name, OTHER_SCRIPTS)
+      : pick(clashes ? Math.max(0, index - 1) : index, NAMES);
   const { folder, path } = placeOf(plan, name, start, has);
   const label = has('labels') && plan.header % 4 === 0 ? `label-${index}` : undefined;
   const [gate, middle] = [gateOf(plan, has), middleOf(plan, has)];

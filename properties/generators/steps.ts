@@ -1,7 +1,7 @@
 import type { Call, Move, Step } from '../../spec/scenario.ts';
 import { type Has, next, pick, type StepPlan, when } from './plan.ts';
 import { inFolder, type Project } from './project.ts';
-import { type PlannedSkill, STATE_FILE } from './skills.ts';
+import { FOLDERS, type PlannedSkill, STATE_FILE } from './skills.ts';
 
 /** Neighbours differ by one character. */
 const ARGUMENTS = ['', '', '', 'a', 'a', 'b', 'a b', 'a c', 'one two three', 'да 是'];
@@ -20,13 +20,15 @@ const ODD_ARGUMENTS = [
   '"" a',
 ];
 
+type CallWriter = (target: number, args: number) => Call | Call[];
+
 /** Resolves step plans against the project and the session so far. */
 export class StepWriter {
   readonly steps: Step[] = [];
   readonly #project: Project;
   readonly #has: Has;
   readonly #kinds: ((plan: StepPlan) => void)[];
-  readonly #calls: ((target: number, args: number) => Call)[];
+  readonly #calls: CallWriter[];
   readonly #arguments: string[];
   readonly #deleted = new Set<PlannedSkill>();
   /** Turns that are sure to have had a reply, since the conversation was last emptied. */
@@ -64,10 +66,26 @@ export class StepWriter {
     const write = (target: number): Call => ({
       write: pick(target, project.workFiles).replace(/\w+\./, `new${++this.#revision}.`),
     });
+    const nested = project.skills.filter(({ folder }) => folder !== project.start && FOLDERS.includes(folder));
+    const visit = (target: number): Call[] => {
+      const { folder, names } = pick(target, nested.length > 0 ? nested : project.skills);
+      const file = inFolder(FOLDERS.includes(folder) ? folder : project.start, has('paths') ? 'main.ts' : 'notes.txt');
+      return [
+        ...when(next(target) % 3 > 0, { read: file }),
+        { skill: pick(next(next(target)), [...names, ...names.slice(-1)]) },
+      ];
+    };
     this.#calls = [
       ...Array(6).fill(invoke),
-      ...when(has('grants') || has('disallowed') || has('permissionRules'), touch, touch, touch, write),
-      ...when(has('tree') || has('paths'), read, read, write),
+      ...when<CallWriter>(
+        has('grants') || has('disallowed') || has('permissionRules'),
+        touch,
+        touch,
+        touch,
+        write,
+        (target: number, args: number) => [invoke(target, args), touch(args)],
+      ),
+      ...when<CallWriter>(has('tree') || has('paths'), read, write, visit, visit),
     ];
   }
 
@@ -85,7 +103,7 @@ export class StepWriter {
   }
 
   #moves({ calls, args }: StepPlan): Move[] {
-    const moves = calls.map(([kind, target, given]) => pick(kind, this.#calls)(target, given));
+    const moves = calls.flatMap(([kind, target, given]) => pick(kind, this.#calls)(target, given));
     const flourish = moves.length > 1 ? next(args) % 8 : -1;
     if (flourish === 0 && this.#has('parallel')) return [{ parallel: moves }];
     if (flourish === 1 && this.#has('interjections'))

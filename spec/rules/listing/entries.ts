@@ -1,4 +1,4 @@
-import { control, marker, NO_BUNDLED, rawSkill, settings, shows, type skillText } from '../../authoring.ts';
+import { control, marker, NO_BUNDLED, rawSkill, settings, shows, skillText } from '../../authoring.ts';
 import { firstContext } from '../../facts/moments.ts';
 import { isOpen, soleSkill } from '../../facts/world.ts';
 import { article, examples, invariant, observed, type Rule } from '../../rule.ts';

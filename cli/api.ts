@@ -1,0 +1,47 @@
+import * as scenarioFiles from '../harness/files/scenario-file.ts';
+import { checkRules } from '../properties/check.ts';
+import * as scenarios from '../properties/run-scenarios.ts';
+import { openSubject } from '../properties/subjects.ts';
+import { withExpectations } from '../reports/baseline.ts';
+import { RULES } from '../spec/catalogue.ts';
+import type { Result } from '../spec/result.ts';
+import type { Scenario } from '../spec/scenario.ts';
+import type { Trace } from '../spec/trace.ts';
+
+export type { Result } from '../spec/result.ts';
+export type { Expectation, Scenario, Step } from '../spec/scenario.ts';
+export type { Event, Trace } from '../spec/trace.ts';
+export type { Verdict } from '../spec/verdict.ts';
+
+export interface Options {
+  /** `model`, `model@VERSION`, a version, `latest` or a path. By default: the `claude` on PATH, else `latest`. */
+  on?: string;
+  /** Milliseconds without progress after which a build counts as hung. */
+  timeout?: number;
+}
+
+export const ruleIds: readonly string[] = RULES.map(({ id }) => id);
+
+function load(scenario: Scenario | string): Scenario {
+  return typeof scenario === 'string' ? scenarioFiles.readScenario(scenario) : scenarioFiles.validateScenario(scenario);
+}
+
+/** Runs a scenario, or the file at a path, and judges its expectations. Rejects if the scenario or the subject is invalid. */
+export async function runScenario(scenario: Scenario | string, options: Options = {}): Promise<Result> {
+  const loaded = load(scenario);
+  const named = { name: typeof scenario === 'string' ? scenario : loaded.title, scenario: loaded };
+  return scenarios.runScenario(await openSubject(options.on, options), named);
+}
+
+/** Runs a scenario and gives what happened, for checks of your own. */
+export async function traceScenario(scenario: Scenario | string, options: Options = {}): Promise<Trace> {
+  const loaded = load(scenario);
+  return (await openSubject(options.on, options)).run(loaded);
+}
+
+/** Judges one rule. `expected` tells whether the shipped baseline agrees. */
+export async function checkRule(id: string, options: Options = {}): Promise<Result> {
+  const rule = RULES.find((candidate) => candidate.id === id);
+  if (!rule) throw new Error(`there is no rule ${id}`);
+  return withExpectations(await checkRules(await openSubject(options.on, options), [rule])).results[0] as Result;
+}

@@ -1,0 +1,73 @@
+import { statSync } from 'node:fs';
+import { pruneBuilds, publishedVersions } from '../../harness/builds/cache.ts';
+import { assertOpen } from '../../harness/lifetime.ts';
+import { type Bisection, type Probe, bisect as search, versionsBetween } from '../../properties/bisect.ts';
+import { checkRules } from '../../properties/check.ts';
+import { runScenarios } from '../../properties/run-scenarios.ts';
+import type { Block } from '../../reports/blocks.ts';
+import { RULES } from '../../spec/catalogue.ts';
+import { REPORT_SCHEMA, type Result, type Run } from '../../spec/result.ts';
+import type { Subject } from '../../spec/subject.ts';
+import { assertWritable, output } from '../output.ts';
+import { log } from '../progress.ts';
+import { runOn, type SubjectOptions } from '../runs.ts';
+import { readScenarios } from '../scenario-files.ts';
+
+interface Options extends SubjectOptions {
+  cacheLimit?: number;
+}
+
+const DEFAULT_CACHE_LIMIT = 4 * 2 ** 30;
+
+function judgeFor(target: string): (subject: Subject) => Promise<Run> {
+  const rule = RULES.find(({ id }) => id === target);
+  if (rule) return (subject) => checkRules(subject, [rule]);
+  if (!statSync(target, { throwIfNoEntry: false })?.isFile())
+    throw new Error(`${target} is neither a rule's id nor a scenario file`);
+  const scenarios = readScenarios([target]);
+  return (subject) => runScenarios(subject, scenarios);
+}
+
+function view(target: string, { before, after, skipped, probes }: Bisection): Block[] {
+  const verdictOn = (version: string | null): string | undefined =>
+    probes.find((probe) => probe.version === version)?.verdict;
+  const [first, last = first] = probes;
+  if (!before)
+    return [
+      {
+        text: `Both ends agree: ${target} is "${first?.verdict}" on ${first?.version} and on ${last?.version}. There is no change to find.`,
+      },
+    ];
+  const gap =
+    skipped.length > 0 ? [{ text: `The builds between them could not be judged: ${skipped.join(', ')}.` }] : [];
+  return [
+    { heading: `${target} changes between ${before} and ${after}` },
+    { rows: [before, after].map((version) => [version ?? '', verdictOn(version) ?? '']) },
+    ...gap,
+  ];
+}
+
+export default async function bisect(target: string, from: string, to: string, options: Options): Promise<number> {
+  assertWritable(options);
+  const judgeOn = judgeFor(target);
+  const published = await publishedVersions();
+  const versions = versionsBetween(
+    published,
+    ...([from, to].map((end) => (end === 'latest' ? (published.at(-1) ?? end) : end)) as [string, string]),
+  );
+  const inUse = new Set<string>();
+  const bisection = await search(versions, async (version): Promise<Probe> => {
+    inUse.add(version);
+    const [{ verdict, reason }] = (await runOn(version, options, judgeOn)).results as [Result];
+    inUse.delete(version);
+    assertOpen();
+    log(`${version}: ${verdict}${reason ? ` (${reason})` : ''}`);
+    await pruneBuilds(options.cacheLimit ?? DEFAULT_CACHE_LIMIT, (cached) => !inUse.has(cached));
+    return { version, verdict, reason };
+  });
+  await output(
+    { json: { schema: REPORT_SCHEMA, target, ...bisection }, blocks: () => view(target, bisection) },
+    options,
+  );
+  return bisection.before ? 0 : 1;
+}

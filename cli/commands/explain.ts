@@ -1,0 +1,3 @@
+export default async function explain(): Promise<number> {
+  return 2;
+}

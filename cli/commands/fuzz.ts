@@ -1,0 +1,32 @@
+import { randomInt } from 'node:crypto';
+import { assertOpen } from '../../harness/lifetime.ts';
+import { type FuzzOptions, fuzz as runFuzzer } from '../../properties/fuzz/fuzz.ts';
+import { count, labelOf } from '../../reports/summary.ts';
+import { REPORT_SCHEMA } from '../../spec/result.ts';
+import { assertWritable } from '../output.ts';
+import { log, progress } from '../progress.ts';
+import { open, outputReport, reportOf, type SubjectOptions } from '../runs.ts';
+import { saveScenario } from '../scenario-files.ts';
+
+interface Options extends SubjectOptions, Partial<FuzzOptions> {
+  on?: string;
+  save?: string;
+}
+
+const DEFAULT_TIME = { build: 60_000, model: 10_000 };
+
+export default async function fuzz(options: Options): Promise<number> {
+  assertWritable(options);
+  const { seed = randomInt(1e9), runs, save } = options;
+  const subject = await open(options.on, options);
+  const time = options.time ?? (runs ? undefined : DEFAULT_TIME[subject.kind]);
+  log(`Fuzzing ${labelOf(subject)} with seed ${seed}`);
+  const onProgress = (done: number, failures: number): void =>
+    progress(`${count(done, 'run')}, ${count(failures, 'failure')}`);
+  const result = await runFuzzer(subject, { ...options, seed, time, log, onProgress });
+  assertOpen();
+  for (const failure of result.failures) failure.file = save && saveScenario(save, failure.signature, failure.scenario);
+  await outputReport({ ...reportOf([]), fuzz: [result] }, options, { schema: REPORT_SCHEMA, ...result });
+  if (result.errors.length + result.starved.length > 0 || result.runs === 0) return 2;
+  return result.failures.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,3 @@
+export default async function replay(): Promise<number> {
+  return 2;
+}

@@ -1,0 +1,22 @@
+import { runScenarios } from '../../properties/run-scenarios.ts';
+import { formatOf } from '../output.ts';
+import { outputReport, reportOf, runOnEach, type SubjectOptions } from '../runs.ts';
+import { readScenarios } from '../scenario-files.ts';
+
+interface Options extends SubjectOptions {
+  on?: string[];
+  trace?: boolean;
+}
+
+export default async function run(files: string[], options: Options): Promise<number> {
+  const scenarios = readScenarios(files);
+  const estimates = formatOf(options) !== 'terminal';
+  const runs = await runOnEach(options.on, options, (subject, onProgress) =>
+    runScenarios(subject, scenarios, { trace: options.trace, estimates, onProgress }),
+  );
+  await outputReport(reportOf(runs), options);
+  const results = runs.flatMap((one) => one.results);
+  // What could not be checked was not met.
+  if (results.some(({ verdict }) => verdict === 'error' || verdict === 'unknown')) return 2;
+  return results.every(({ expected }) => expected) ? 0 : 1;
+}

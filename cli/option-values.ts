@@ -1,0 +1,31 @@
+import bytes from 'bytes';
+import { InvalidArgumentError } from 'commander';
+import parseDuration from 'parse-duration';
+
+/** The longest that a timer can wait. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export function list(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (!/^\d{1,15}$/.test(value) || Number(value) < least)
+      throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+    return Number(value);
+  };
+}
+
+/** Milliseconds. A bare number is seconds. */
+export function duration(value: string): number {
+  const ms = parseDuration(/^[\d.]+$/.test(value) ? `${value}s` : value);
+  if (!ms || ms < 0 || ms > LONGEST_MS) throw new InvalidArgumentError('Give a time such as 30s or 5m.');
+  return ms;
+}
+
+export function size(value: string): number {
+  const parsed = /^(0|[\d.]+ ?[kmgt]b)$/i.test(value) ? bytes.parse(value) : null;
+  if (parsed === null) throw new InvalidArgumentError('Give a size such as 500MB or 4GB.');
+  return parsed;
+}

@@ -1,0 +1,56 @@
+import { assertOpen } from '../harness/lifetime.ts';
+import type { CheckOptions } from '../properties/check.ts';
+import { brokenSubject, openSubject } from '../properties/subjects.ts';
+import type { Block } from '../reports/blocks.ts';
+import { labelOf } from '../reports/summary.ts';
+import { briefView, fullView, resultSuites } from '../reports/views/results.ts';
+import { REPORT_SCHEMA, type Report, type Run } from '../spec/result.ts';
+import { messageOf, type Subject } from '../spec/subject.ts';
+import { assertWritable, type Format, type OutputOptions, output } from './output.ts';
+import { log, progress } from './progress.ts';
+
+export interface SubjectOptions extends OutputOptions {
+  jobs?: number;
+  timeout?: number;
+}
+
+export function open(name: string | undefined, { jobs, timeout }: SubjectOptions): Promise<Subject> {
+  return openSubject(name, { jobs, timeout, log });
+}
+
+/** A subject that cannot be opened gives a run of errors, so that the others still get their results. */
+export async function runOn(
+  name: string | undefined,
+  options: SubjectOptions,
+  work: (subject: Subject, onProgress: CheckOptions['onProgress']) => Promise<Run>,
+): Promise<Run> {
+  let subject: Subject;
+  try {
+    subject = await open(name, options);
+  } catch (error) {
+    assertOpen();
+    log(`error: ${messageOf(error)}`);
+    return { ...(await work(brokenSubject(name ?? 'claude', error), undefined)), error: messageOf(error) };
+  }
+  const label = labelOf(subject);
+  log(`Running on ${label}`);
+  return work(subject, (done, total) => progress(`${label}: ${done} of ${total}`));
+}
+
+export function runOnEach(
+  names: string[] | undefined,
+  options: SubjectOptions,
+  work: Parameters<typeof runOn>[2],
+): Promise<Run[]> {
+  assertWritable(options);
+  return Promise.all((names ? [...new Set(names)] : [undefined]).map((name) => runOn(name, options, work)));
+}
+
+export function reportOf(runs: Run[]): Report {
+  return { schema: REPORT_SCHEMA, created: new Date().toISOString(), runs };
+}
+
+export function outputReport(report: Report, options: OutputOptions, json: object = report): Promise<void> {
+  const blocks = (format: Format): Block[] => (format === 'terminal' ? fullView(report) : briefView(report));
+  return output({ json, blocks, suites: () => resultSuites(report), page: { report } }, options);
+}

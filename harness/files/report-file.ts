@@ -1,0 +1,21 @@
+import { fuzzRun, report } from '../../spec/report-schema.ts';
+import { REPORT_SCHEMA, type Report } from '../../spec/result.ts';
+import { mainProblem } from './schema-problem.ts';
+import { readJson } from './text-file.ts';
+
+/** Reads what `check`, `run`, `fuzz` or `report` wrote as JSON. */
+export function readReport(file: string): Report {
+  const value = readJson(file) as { schema?: unknown; seed?: unknown } | null;
+  if (typeof value?.schema !== 'number') throw new Error(`${file} is not a report: it has no "schema"`);
+  if (value.schema > REPORT_SCHEMA) {
+    throw new Error(
+      `${file} has schema ${value.schema}, which needs a newer skill-conformance; this one reads schema ${REPORT_SCHEMA}`,
+    );
+  }
+  const parsed = (
+    value.seed === undefined ? report : fuzzRun.transform((run): Report => ({ schema: 1, runs: [], fuzz: [run] }))
+  ).safeParse(value, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const { place, message } = mainProblem(parsed.error.issues);
+  throw new Error(`${file} is not a valid report: ${message} (at ${place.join('.')})`);
+}

@@ -1,0 +1,127 @@
+import { budgetAt } from '../spec/budget.ts';
+import { judge } from '../spec/judge.ts';
+import { proofOf } from '../spec/narrate.ts';
+import { abbreviate } from '../spec/paths.ts';
+import type { BudgetEntry, Result, Run } from '../spec/result.ts';
+import { familyOf, type Rule, urlOf } from '../spec/rule.ts';
+import type { Scenario } from '../spec/scenario.ts';
+import { infoOf, messageOf, OffScript, type Subject, Unobservable } from '../spec/subject.ts';
+import type { Trace } from '../spec/trace.ts';
+import type { Judgement } from '../spec/verdict.ts';
+import { isBefore } from '../spec/version.ts';
+import { commandLine } from './command-line.ts';
+import { tokenEstimator } from './estimate.ts';
+
+export interface CheckOptions {
+  /** Adds an estimate of real tokens to each budget. */
+  estimates?: boolean;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export type Played = { trace: Trace } | { error: unknown };
+
+const PROOFS_KEPT = 3;
+
+export function played(subject: Subject, scenario: Scenario): Promise<Played> {
+  return subject.run(scenario).then(
+    (trace) => ({ trace }),
+    (error: unknown) => ({ error }),
+  );
+}
+
+/** The part of a result that comes from the run. */
+export function findingOf(
+  outcome: Played,
+  judgeTrace: (trace: Trace) => Judgement,
+): Pick<Result, 'verdict' | 'reason' | 'proofs' | 'amounts' | 'skipped'> {
+  if ('error' in outcome) {
+    const reason = abbreviate(messageOf(outcome.error));
+    return outcome.error instanceof Unobservable
+      ? { verdict: 'unknown', reason, skipped: true }
+      : { verdict: 'error', reason };
+  }
+  const { verdict, reason, violations, amounts } = judgeTrace(outcome.trace);
+  const proofs = violations.slice(0, PROOFS_KEPT).map((violation) => proofOf(outcome.trace, violation));
+  return { verdict, reason, ...(proofs.length > 0 && { proofs }), ...(Object.keys(amounts).length > 0 && { amounts }) };
+}
+
+/** The compaction that a rule broke on, or else the first. */
+export async function budgetOf(
+  outcome: Played,
+  judgement: (trace: Trace) => Judgement,
+  estimates = false,
+): Promise<BudgetEntry[] | undefined> {
+  if ('error' in outcome) return undefined;
+  const { trace } = outcome;
+  const isCompaction = (index: number): boolean => trace.events[index]?.kind === 'compact';
+  const index =
+    judgement(trace).violations[0]?.events.findLast(isCompaction) ??
+    trace.events.findIndex((_, place) => isCompaction(place));
+  const entries = budgetAt(trace, index);
+  if (!entries?.length) return undefined;
+  const estimate = estimates ? await tokenEstimator() : undefined;
+  return entries.map(({ body, ...entry }) => ({ ...entry, estimate: estimate?.(body) }));
+}
+
+async function resultOf(rule: Rule, subject: Subject, outcomes: Played[], options: CheckOptions): Promise<Result> {
+  const isPromised = subject.version === undefined || !isBefore(subject.version, rule.since);
+  const judgeTrace = (trace: Trace): Judgement => judge(rule, trace);
+  const findings = outcomes
+    .slice(0, rule.race?.runs ?? 1)
+    .map((outcome) => ({ outcome, finding: findingOf(outcome, judgeTrace) }));
+  const undecidedRun = findings.find(({ finding }) => finding.verdict === 'error' || finding.verdict === 'unknown');
+  const { outcome, finding } = (undecidedRun ?? findings[0]) as (typeof findings)[number];
+  const result: Result = {
+    rule: rule.id,
+    claim: rule.claim,
+    source: rule.source.kind,
+    url: urlOf(rule.source),
+    since: rule.since,
+    form: rule.form,
+    ...finding,
+    scored: rule.source.kind === 'docs' && isPromised && !rule.race,
+    expected: finding.verdict !== 'error',
+    witness: rule.scenario.title,
+    budget: familyOf(rule.id) === 'compaction' ? await budgetOf(outcome, judgeTrace, options.estimates) : undefined,
+    repeat: commandLine('check', '--on', subject.name, '--rule', rule.id),
+  };
+  if (rule.race && subject.kind === 'build' && !undecidedRun) {
+    const race = { runs: findings.length, broken: findings.filter((run) => run.finding.verdict === 'violated').length };
+    return {
+      ...result,
+      verdict: 'unknown',
+      race,
+      reason: 'a race in the build decides it',
+      proofs: undefined,
+      amounts: undefined,
+    };
+  }
+  // An older build may lack what the scenario takes for granted. That is no fault of the harness.
+  const isOutOfItsTime =
+    !isPromised && finding.verdict === 'error' && ('trace' in outcome || outcome.error instanceof OffScript);
+  return isOutOfItsTime
+    ? { ...result, verdict: 'unknown', expected: true, reason: `before ${rule.since}: ${finding.reason}` }
+    : result;
+}
+
+/** Those that wait for a file watcher start first, so that the others run meanwhile; then the longest. */
+function weightOf({ steps, terminal }: Scenario): number {
+  const watches = steps.filter((step) => 'write' in step && step.reload === 'watch').length;
+  return 1_000 * watches + 10 * steps.filter((step) => 'restart' in step).length + (terminal ? 30 : 0) + steps.length;
+}
+
+/** Judges each rule on its own scenario. Rules that share a scenario share its run. */
+export async function checkRules(subject: Subject, rules: readonly Rule[], options: CheckOptions = {}): Promise<Run> {
+  const results = new Map<Rule, Result>();
+  const scenarios = [...new Set(rules.map(({ scenario }) => scenario))].sort((a, b) => weightOf(b) - weightOf(a));
+  await Promise.all(
+    scenarios.map(async (scenario) => {
+      const own = rules.filter((rule) => rule.scenario === scenario);
+      const runs = Math.max(...own.map(({ race }) => race?.runs ?? 1));
+      const outcomes = await Promise.all(Array.from({ length: runs }, () => played(subject, scenario)));
+      for (const rule of own) results.set(rule, await resultOf(rule, subject, outcomes, options));
+      options.onProgress?.(results.size, rules.length);
+    }),
+  );
+  return { subject: infoOf(subject), results: rules.flatMap((rule) => results.get(rule) ?? []) };
+}

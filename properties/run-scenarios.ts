@@ -1,0 +1,99 @@
+import satisfies from 'semver/functions/satisfies.js';
+import { INVARIANTS } from '../spec/catalogue.ts';
+import { judgeExpectations } from '../spec/expectations.ts';
+import { judge } from '../spec/judge.ts';
+import { perObject } from '../spec/memo.ts';
+import { evidenceOf } from '../spec/narrate.ts';
+import type { Result, Run } from '../spec/result.ts';
+import type { Invariant } from '../spec/rule.ts';
+import type { Scenario } from '../spec/scenario.ts';
+import { infoOf, type Subject } from '../spec/subject.ts';
+import type { Trace } from '../spec/trace.ts';
+import type { Judgement } from '../spec/verdict.ts';
+import { budgetOf, type CheckOptions, findingOf, played } from './check.ts';
+import { commandLine } from './command-line.ts';
+
+export interface NamedScenario {
+  /** Its file. */
+  name: string;
+  scenario: Scenario;
+}
+
+export interface RunOptions extends CheckOptions {
+  /** Adds the evidence of each step. */
+  trace?: boolean;
+}
+
+export function invariantsNamedBy({ invariants = [] }: Scenario): Invariant[] {
+  return invariants.map((id) => {
+    const rule = INVARIANTS.find((candidate) => candidate.id === id);
+    if (!rule) throw new Error(`${id} is no invariant; \`rules\` lists them`);
+    return rule;
+  });
+}
+
+/** Amounts that may change between builds while every expectation is still met. */
+function generalAmounts({ setup, events }: Trace): Record<string, number> {
+  const own = [...(setup?.files.keys() ?? [])].flatMap((path) => /([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? []);
+  const contexts = events.filter((event) => event.kind === 'context');
+  const [descriptions, bodies] = [contexts[0]?.descriptions, contexts.at(-1)?.bodies];
+  const attached = events.findLast((event) => event.kind === 'compact')?.attached;
+  return {
+    ...(descriptions && { 'descriptions kept': new Set(own.filter((name) => descriptions.get(name))).size }),
+    ...(bodies && { 'skill texts in the last request': bodies.length }),
+    ...(attached && { 'skills attached by the last compaction': attached.length }),
+  };
+}
+
+/** The expectations and the invariants together: the worst verdict is the scenario's. */
+export function judgeScenario(scenario: Scenario, trace: Trace): Judgement {
+  const invariants = invariantsNamedBy(scenario).map((rule) => judge(rule, trace));
+  const expects = invariants.length === 0 || scenario.steps.some((step) => step.expect);
+  const all = [...(expects ? [judgeExpectations(scenario, trace)] : []), ...invariants];
+  const [worst] = (['error', 'violated', 'unknown', 'holds'] as const).flatMap((verdict) =>
+    all.filter((one) => one.verdict === verdict),
+  );
+  return {
+    ...(worst as Judgement),
+    amounts: Object.assign(generalAmounts(trace), ...all.map(({ amounts }) => amounts)),
+  };
+}
+
+export async function runScenario(
+  subject: Subject,
+  { name, scenario }: NamedScenario,
+  options: RunOptions = {},
+): Promise<Result> {
+  const outcome = await played(subject, scenario);
+  const judgeTrace = perObject((trace: Trace) => judgeScenario(scenario, trace));
+  const finding = findingOf(outcome, judgeTrace);
+  const isKnownBad = scenario.knownBad?.some((range) => subject.version && satisfies(subject.version, range));
+  const baseline = isKnownBad ? 'violated' : 'holds';
+  return {
+    rule: name,
+    claim: scenario.title,
+    source: 'user',
+    url: scenario.source,
+    form: 'example',
+    ...finding,
+    scored: false,
+    baseline,
+    expected: finding.verdict === baseline,
+    witness: scenario.title,
+    budget: await budgetOf(outcome, judgeTrace, options.estimates),
+    trace: options.trace && 'trace' in outcome ? evidenceOf(outcome.trace) : undefined,
+    repeat: commandLine('run', name.startsWith('-') ? `./${name}` : name, '--on', subject.name, '--trace'),
+  };
+}
+
+export async function runScenarios(
+  subject: Subject,
+  scenarios: readonly NamedScenario[],
+  options: RunOptions = {},
+): Promise<Run> {
+  let done = 0;
+  const results = scenarios.map((scenario) =>
+    runScenario(subject, scenario, options).finally(() => options.onProgress?.(++done, scenarios.length)),
+  );
+  return { subject: infoOf(subject), results: await Promise.all(results) };
+}

@@ -1,0 +1,84 @@
+import { type Block, type Cell, proofLines } from '../blocks.ts';
+import type { Change, ChangeKind, Comparison } from '../compare.ts';
+import type { Suite, TestCase } from '../junit.ts';
+import { count, labelOf } from '../summary.ts';
+
+const TITLES: Record<ChangeKind, string> = { regression: 'Regressions', fix: 'Fixes', other: 'Other changes' };
+
+function amountsText({ amounts, textChanged }: Change): string {
+  const told = amounts.map(({ name, before, after }) => `${name}: ${before} before, ${after} now`);
+  return told.join('; ') || (textChanged ? 'the text differs' : '');
+}
+
+function movementOf(change: Change): string {
+  const { before, after, accepted } = change;
+  const movement = before === after ? `still ${after}` : `now ${after}`;
+  return accepted ? `${movement}, accepted` : movement;
+}
+
+function rowOf(change: Change): Cell[] {
+  const tone = change.accepted ? 'faint' : ({ regression: 'bad', fix: 'good', other: 'warning' } as const)[change.kind];
+  const isAboutAmounts = change.before === change.after;
+  return [change.rule, { text: movementOf(change), tone }, isAboutAmounts ? amountsText(change) : change.claim];
+}
+
+export function comparisonView({ before, after, compared, changes, uncompared, errors }: Comparison): Block[] {
+  const of = (kind: ChangeKind): Change[] => changes.filter((change) => change.kind === kind);
+  const accepted = changes.filter((change) => change.accepted).length;
+  const tally = [
+    count(of('regression').length, 'regression'),
+    count(of('fix').length, 'fix', 'fixes'),
+    count(of('other').length, 'other change'),
+  ];
+  const notes = [
+    `${compared - changes.length} unchanged`,
+    accepted > 0 && `${accepted} accepted`,
+    uncompared.length > 0 && `${uncompared.length} not comparable`,
+    errors.length > 0 && count(errors.length, 'error'),
+  ];
+  const proofs = of('regression')
+    .filter((change) => !change.accepted)
+    .map(
+      (change): Block => ({
+        item: `${change.rule}: ${change.claim}`,
+        lines: change.proof
+          ? proofLines(change.proof)
+          : [amountsText(change) || `${change.before} before, ${change.after} now`],
+        command: change.repeat,
+      }),
+    );
+  return [
+    {
+      heading: `${labelOf(before)} → ${labelOf(after)}: ${changes.length === 0 && errors.length === 0 ? 'no change' : tally.join(', ')}`,
+    },
+    { text: notes.filter(Boolean).join(', '), tone: 'faint' },
+    ...errors.slice(0, 10).map((error): Block => ({ text: `error: ${error}`, tone: 'bad' })),
+    ...Object.entries(TITLES).flatMap(([kind, heading]): Block[] =>
+      of(kind as ChangeKind).length > 0 ? [{ heading }, { rows: of(kind as ChangeKind).map(rowOf) }] : [],
+    ),
+    ...(proofs.length > 0 ? [{ heading: 'The regressions in detail' }, ...proofs] : []),
+  ];
+}
+
+export function comparisonSuite(
+  { before, after, changes, errors }: Comparison,
+  fails: (change: Change) => boolean,
+): Suite {
+  const whole: TestCase = {
+    group: 'diff',
+    name: 'comparison',
+    problem: errors[0] ? { kind: 'error', message: errors[0], details: errors } : undefined,
+  };
+  const cases = changes.map(
+    (change): TestCase => ({
+      group: change.kind,
+      name: change.rule,
+      problem: {
+        kind: fails(change) ? 'failure' : 'skipped',
+        message: `${movementOf(change)}: ${change.claim}`,
+        details: [amountsText(change), ...(change.proof ? proofLines(change.proof) : [])],
+      },
+    }),
+  );
+  return { name: `${labelOf(before)} → ${labelOf(after)}`, cases: [whole, ...cases] };
+}

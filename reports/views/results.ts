@@ -1,0 +1,148 @@
+import type { BudgetEntry, Report, Result, Run } from '../../spec/result.ts';
+import { type Block, type Cell, proofLines, type Tone } from '../blocks.ts';
+import type { Suite, TestCase } from '../junit.ts';
+import { groupOf, labelOf, matrixOf, type Row, scoreOf, verdictText } from '../summary.ts';
+import { fuzzSuite, fuzzView } from './fuzz.ts';
+
+/** With more violations than this, only the unexpected ones are proved. */
+const PROOFS_UNASKED = 8;
+
+function toneOf({ verdict, expected }: Result): Tone {
+  if (!expected) return 'bad';
+  return verdict === 'holds' ? 'good' : verdict === 'violated' ? 'warning' : 'faint';
+}
+
+function cellOf(result: Result | undefined): Cell {
+  return result ? { text: verdictText(result), tone: toneOf(result) } : '';
+}
+
+function budgetLine({ skill, tokens, kept, fate, estimate }: BudgetEntry): string {
+  return `${skill}: ${fate}, ${kept} of ${tokens} tokens kept${estimate === undefined ? '' : ` (real tokens, estimated: ${estimate})`}`;
+}
+
+export function detailLines({ proofs = [], reason, budget = [], url, verdict }: Result): string[] {
+  const budgetLines = verdict === 'violated' ? budget.map((entry) => `budget:   ${budgetLine(entry)}`) : [];
+  return [
+    ...proofs.slice(0, 1).flatMap(proofLines),
+    ...proofs.slice(1).map(({ expected, seen }) => `also:     ${expected}; seen: ${seen}`),
+    ...(reason ? [reason] : []),
+    ...budgetLines,
+    ...(url ? [`source:   ${url}`] : []),
+  ];
+}
+
+function matrixBlocks(runs: readonly Run[], isShown: (row: Row) => boolean): Block[] {
+  const labels = runs.map(({ subject }) => labelOf(subject));
+  return [...matrixOf(runs)].flatMap(([group, all]): Block[] => {
+    const rows = all
+      .filter(isShown)
+      .map(({ result, cells }): Cell[] => [
+        result.rule,
+        ...cells.map(cellOf),
+        ...(group === 'scenarios' ? [] : [{ text: result.source, tone: 'faint' } as const]),
+        result.claim,
+      ]);
+    const head = [
+      group === 'scenarios' ? 'file' : 'rule',
+      ...labels,
+      ...(group === 'scenarios' ? ['title'] : ['source', 'claim']),
+    ];
+    return rows.length === 0 ? [] : [{ heading: group }, { head, rows }];
+  });
+}
+
+function detailBlocks(run: Run, all: boolean): Block[] {
+  const label = labelOf(run.subject);
+  if (run.error) return [{ item: `error on ${label}`, tone: 'bad', lines: [run.error] }];
+  const reasons = new Set<string | undefined>();
+  const isTold = (result: Result): boolean => {
+    // One broken scenario gives the same error for each of its rules.
+    if (result.verdict === 'error' && result.source !== 'user') return reasons.size < reasons.add(result.reason).size;
+    return !result.expected || result.trace !== undefined || (all && result.verdict !== 'holds');
+  };
+  return run.results.filter(isTold).map((result) => ({
+    item: `${result.rule} on ${label}: ${verdictText(result)}`,
+    tone: toneOf(result),
+    lines: [result.claim, ...(result.trace ? [...result.trace, ''] : []), ...detailLines(result)],
+    command: result.verdict === 'holds' ? undefined : result.repeat,
+  }));
+}
+
+function summaryBlocks(runs: readonly Run[]): Block[] {
+  const rows = runs.map(({ subject, results }): Cell[] => {
+    const { held, of } = scoreOf(results);
+    const verdicts = ['holds', 'violated', 'unknown', 'error'].map((verdict) =>
+      String(results.filter((result) => result.verdict === verdict).length),
+    );
+    const unexpected = results.filter(({ expected }) => !expected).length;
+    return [
+      labelOf(subject),
+      of > 0 ? `${held} of ${of}` : '-',
+      ...verdicts,
+      { text: String(unexpected), tone: unexpected > 0 ? 'bad' : 'good' },
+    ];
+  });
+  return rows.length === 0
+    ? []
+    : [
+        { heading: 'Summary' },
+        { head: ['subject', 'documented rules kept', 'holds', 'violated', 'unknown', 'error', 'unexpected'], rows },
+      ];
+}
+
+function hasFewFindings({ runs }: Report): boolean {
+  return runs.every(({ results }) => results.filter(({ verdict }) => verdict !== 'holds').length <= PROOFS_UNASKED);
+}
+
+/** Every rule, with the summary last, where a terminal leaves it in view. */
+export function fullView(report: Report): Block[] {
+  const { runs, fuzz = [] } = report;
+  const few = hasFewFindings(report);
+  const hint: Block[] = few
+    ? []
+    : [{ text: 'For the proof of a known violation, add --rule and its id.', tone: 'faint' }];
+  return [
+    ...matrixBlocks(
+      runs.filter(({ error }) => !error),
+      () => true,
+    ),
+    ...runs.flatMap((run) => detailBlocks(run, few)),
+    ...fuzz.flatMap(fuzzView),
+    ...summaryBlocks(runs),
+    ...hint,
+  ];
+}
+
+/** The summary first and only what does not hold, for a pull request. */
+export function briefView(report: Report): Block[] {
+  const { runs, fuzz = [] } = report;
+  const few = hasFewFindings(report);
+  const isShown = ({ cells }: Row): boolean =>
+    few || cells.some((cell) => cell && (cell.verdict !== 'holds' || !cell.expected));
+  return [
+    ...summaryBlocks(runs),
+    ...runs.flatMap((run) => detailBlocks(run, few)),
+    ...fuzz.flatMap(fuzzView),
+    ...matrixBlocks(
+      runs.filter(({ error }) => !error),
+      isShown,
+    ),
+  ];
+}
+
+function problemOf(result: Result): TestCase['problem'] {
+  const message = `${verdictText(result)}: ${result.claim}`;
+  const details = [...detailLines(result), `repeat:   ${result.repeat}`];
+  if (result.verdict === 'error') return { kind: 'error', message: result.reason ?? message, details };
+  if (!result.expected) return { kind: 'failure', message, details };
+  return result.verdict === 'holds' ? undefined : { kind: 'skipped', message, details };
+}
+
+/** A known divergence is a skipped test: it is not a pass, and it must not fail a build. */
+export function resultSuites({ runs, fuzz = [] }: Report): Suite[] {
+  const suites = runs.map(({ subject, results }) => ({
+    name: labelOf(subject),
+    cases: results.map((result) => ({ group: groupOf(result), name: result.rule, problem: problemOf(result) })),
+  }));
+  return [...suites, ...fuzz.map(fuzzSuite)];
+}
