@@ -111,10 +111,7 @@ command(
   'tell whether a skill of this project is in effect, why not, and the remedy',
   TEXT_FORMATS,
   () => import('./commands/explain.ts'),
-)
-  .option('--session <path>', 'a session file, or none (default: the latest of this project)')
-  .option('--estimate', 'add an estimate of real tokens (default in the table of all skills)')
-  .option('--no-estimate', 'leave it out, which saves loading the tokenizer');
+).option('--session <path>', 'a session file, or none (default: the latest of this project)');
 
 command('report <reports...>', 'merge and render saved reports', ALL_FORMATS, () => import('./commands/report.ts'));
 

@@ -1,15 +1,32 @@
-import { baseDirectoryOf, notedSkill } from './wording.ts';
+import { baseDirectoryOf } from './wording.ts';
 
 /**
- * The name under which a build keeps a skill, given the text that an invocation added. A skill may be called by an
- * alias, which the build echoes, while a compaction attaches it under the name of its folder.
+ * Finds the name under which a build keeps a skill. A skill may be called by an alias, which the build echoes, while a
+ * compaction attaches it under the name of its folder.
  */
-export function ownName(called: string, text: string, listed: Iterable<string>): string {
-  const directory = baseDirectoryOf(text)?.replaceAll('\\', '/');
-  const folder = directory && /\/skills\/([^/]+)$/.exec(directory)?.[1];
-  if (!folder) return notedSkill(text) ?? called;
-  if (called === folder || called.endsWith(`:${folder}`)) return called;
-  const isQualified = (name: string): boolean =>
-    name.endsWith(`:${folder}`) && directory.includes(`/${name.slice(0, -folder.length - 1)}/`);
-  return [...listed].find(isQualified) ?? folder;
+export class SkillNames {
+  readonly #listed = new Set<string>();
+  /** The folder that each alias is known to lead to. */
+  readonly #folders: Map<string, string>;
+
+  constructor(folders: Iterable<readonly [alias: string, folder: string]> = []) {
+    this.#folders = new Map(folders);
+  }
+
+  addListed(names: Iterable<string>): void {
+    for (const name of names) this.#listed.add(name);
+  }
+
+  /** `text` is what the invocation added: a body or a note. */
+  of(called: string, text: string): string {
+    const alias = called.slice(called.lastIndexOf(':') + 1);
+    const directory =
+      baseDirectoryOf(text)?.replaceAll('\\', '/') ?? (this.#listed.has(called) ? undefined : this.#folders.get(alias));
+    const folder = directory && /\/skills\/([^/]+)$/.exec(directory)?.[1];
+    if (!folder || folder === alias || (this.#listed.has(called) && !this.#listed.has(folder))) return called;
+    this.#folders.set(alias, directory);
+    const isQualified = (name: string): boolean =>
+      name.endsWith(`:${folder}`) && directory.includes(`/${name.slice(0, -folder.length - 1)}/`);
+    return [...this.#listed].find(isQualified) ?? folder;
+  }
 }

@@ -43,6 +43,11 @@ export function isWarmUp(text: string): boolean {
   return text.trim() === 'Warmup';
 }
 
+/** A reminder that comes as a message of its own, as a skill's text does. */
+export function isVariantsNote(text: string): boolean {
+  return /^<system-reminder>\s*Directory-scoped variants/.test(text);
+}
+
 export function isReminder(text: string): boolean {
   return text.startsWith('<system-reminder>');
 }
@@ -54,9 +59,8 @@ export function isFraming(text: string): boolean {
   );
 }
 
-/** The skill that a note says is already loaded. */
-export function notedSkill(text: string): string | undefined {
-  return /^Skill \/(.+?) (is already loaded above|was loaded earlier)/.exec(text)?.[1];
+export function isAlreadyLoadedNote(text: string): boolean {
+  return /^Skill \/.+? (is already loaded above|was loaded earlier)/.test(text);
 }
 
 /** What a successful result of the Skill tool says. */
@@ -93,11 +97,6 @@ export function isRefusal(result: string): boolean {
   return /denied|deny rule|hook error|doesn't want to|requires approval|requested permissions|No such tool available|blocked|disallowed/i.test(
     result,
   );
-}
-
-/** Whether an error result shows that the call needed an approval that nobody could give. */
-export function isUnansweredPrompt(result: string): boolean {
-  return /^(This command requires approval|Claude requested permissions to)/.test(result);
 }
 
 export function withoutReminders(result: string): string {
@@ -160,4 +159,8 @@ export const SCREEN = {
 
 export function isMemory(text: string): boolean {
   return text.includes('Contents of ');
+}
+
+export function isCutForCompaction(text: string): boolean {
+  return text.slice(-400).includes('[... skill content truncated');
 }

@@ -14,7 +14,7 @@ function splitAsText(args: string): string[] {
   );
 }
 
-const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|'[^']*'|[^ \t\n;&|<>"'\\])+)/gy;
+const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+)/gy;
 const SHELL_QUOTING = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/g;
 
 /** The words of the first shell command, without the assignments before it. */

@@ -1,5 +1,6 @@
 import type { Event, RequestView } from '../spec/trace.ts';
 import type { Conversation } from './conversation.ts';
+import type { MemoryDisk } from './disk.ts';
 import { Library } from './library.ts';
 import { memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
@@ -17,6 +18,7 @@ type Emit = (event: Event) => void;
 /** One running process: what it knows, and what it does to the conversation between replies. */
 export class Build {
   readonly host: Host;
+  readonly disk: MemoryDisk;
   readonly parts: Parts;
   readonly library: Library;
   readonly emit: Emit;
@@ -25,13 +27,13 @@ export class Build {
   saved: Saved;
   #standing: string[];
   #announcedFor: readonly Named[] | undefined;
-  /** The files that Claude has read, oldest first. */
-  readonly #read = new Set<string>();
+  #isMemoryStale = false;
   readonly #usedHere = new Set<string>();
 
-  constructor(host: Host, parts: Parts, emit: Emit, earlier?: { build: Build; resume: boolean }) {
+  constructor(host: Host, disk: MemoryDisk, parts: Parts, emit: Emit, earlier?: { build: Build; resume: boolean }) {
     assertHostCovered(host);
     this.host = host;
+    this.disk = disk;
     this.parts = parts;
     this.emit = emit;
     this.uses = earlier?.build.uses ?? new Map();
@@ -55,17 +57,30 @@ export class Build {
     this.#usedHere.add(name);
   }
 
-  noteRead(file: string): void {
-    this.#read.delete(file);
-    this.#read.add(file);
-    this.loadMemoryFor(file);
-  }
-
-  loadMemoryFor(file: string): void {
+  /** Claude has read a file, or written one. */
+  used(file: string, how: 'read' | 'written'): void {
+    this.library.use(file);
+    this.saved.files.add(file);
+    if (how === 'written' && this.host.deviations.has('write-loads-no-memory')) return;
     for (const { path, text } of memoryFor(this.host, file)) {
       if (!this.conversation.memory.has(path)) this.conversation.add(text);
       this.conversation.memory.add(path);
     }
+  }
+
+  #announceAllAgain(): void {
+    this.conversation.announced.clear();
+    this.#announcedFor = undefined;
+  }
+
+  rescan(): void {
+    this.library.rescan();
+    if (this.host.deviations.has('reload-lists-everything')) this.#announceAllAgain();
+  }
+
+  beginTurn(): void {
+    if (this.#isMemoryStale) this.#standing = this.#readMemory();
+    this.#isMemoryStale = false;
   }
 
   announce(): void {
@@ -87,21 +102,18 @@ export class Build {
     saved.attached = attached;
     saved.tokens = 0;
     conversation.summarise(attached);
-    if (this.host.deviations.has('listing-returns-after-compaction')) {
-      conversation.announced.clear();
-      this.#announcedFor = undefined;
-    }
-    this.#standing = this.#readMemory();
-    const recent = [...this.#read].slice(-FILES_READ_AGAIN);
-    this.#read.clear();
-    for (const file of recent) this.noteRead(file);
+    if (this.host.deviations.has('listing-returns-after-compaction')) this.#announceAllAgain();
+    this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
+    if (!this.#isMemoryStale) this.#standing = this.#readMemory();
+    const recent = this.disk.byDate(saved.files).slice(-FILES_READ_AGAIN);
+    saved.files = new Set();
+    for (const file of recent) this.used(file, 'read');
     this.emit({ kind: 'compact', trigger, attached, spared });
   }
 
   clear(): void {
     this.saved = emptySaved();
     this.library.clear();
-    this.#read.clear();
     this.#standing = this.#readMemory();
     this.emit({ kind: 'clear' });
   }

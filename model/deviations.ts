@@ -18,6 +18,7 @@ export const DEVIATIONS = {
   'label-is-a-name': { rule: 'names.name-is-only-a-label' },
   'plugin-folder-is-a-name': { rule: 'names.plugin-name-replaces-folder' },
   'unknown-name-stays-local': { before: '2.1.358', rule: 'names.unknown-goes-to-claude' },
+  'reload-lists-everything': { before: '2.1.358', rule: 'live.reload-announces-only-news' },
   'mention-unlocks': { rule: 'visibility.mention-does-not-unlock' },
   'nested-ignores-paths': { rule: 'paths.on-nested-skill' },
   'plugin-ignores-paths': { rule: 'paths.on-plugin-skill' },
@@ -45,6 +46,8 @@ export const DEVIATIONS = {
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
   'resume-forgets-nested': { rule: 'resume.nested-stays' },
   'resume-replaces-memory': { before: '2.1.358', rule: 'resume.edited-memory-is-added' },
+  'write-loads-no-memory': { before: '2.1.358', rule: 'survival.write-loads-memory' },
+  'memory-waits-for-next-turn': { before: '2.1.358', rule: 'survival.root-memory-at-once' },
   'listing-returns-after-compaction': { from: '2.1.358', rule: 'survival.listing-not-sent-again' },
   'window-variable-takes-suffix': { from: '2.1.358', rule: 'window.variable-suffix' },
 } as const satisfies Record<string, Deviation>;

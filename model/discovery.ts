@@ -62,8 +62,9 @@ function pluginSkills(host: Host, folder: string): Skill[] {
       ? inner
       : read(host, { ...place, name: nameOf(folder), kind: 'skill', path: `${folder}/SKILL.md` });
   return skills.map((skill) => {
-    const { label = skill.name } = skill;
-    const own = inner.length > 0 && host.deviations.has('plugin-folder-is-a-name') ? skill.name : label;
+    const folderName = skill.name.replace(/[^\w-]/g, '-');
+    const { label = folderName } = skill;
+    const own = inner.length > 0 && host.deviations.has('plugin-folder-is-a-name') ? folderName : label;
     return {
       ...skill,
       paths: host.deviations.has('plugin-ignores-paths') ? [] : skill.paths,

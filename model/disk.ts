@@ -21,11 +21,21 @@ export class MemoryDisk implements Disk {
     for (const [path, entry] of files) {
       const place = `${this.realPath(parentOf(path))}/${nameOf(path)}`;
       if (entry === null) this.#remove(place);
-      else if (typeof entry === 'string') this.#files.set(this.#enter(this.realPath(place)), entry);
-      else if ('base64' in entry) this.#files.set(this.#enter(place), Buffer.from(entry.base64, 'base64').toString());
+      else if (typeof entry === 'string') this.#save(this.realPath(place), entry);
+      else if ('base64' in entry) this.#save(place, Buffer.from(entry.base64, 'base64').toString());
       else if ('link' in entry) this.#links.set(this.#enter(place), entry.link);
       else this.#folders.set(this.#enter(place), this.#folders.get(place) ?? new Set());
     }
+  }
+
+  #save(path: string, text: string): void {
+    this.#files.delete(path);
+    this.#files.set(this.#enter(path), text);
+  }
+
+  /** Those of some files that exist, the one written last at the end. */
+  byDate(paths: ReadonlySet<string>): string[] {
+    return [...this.#files.keys()].filter((path) => paths.has(path));
   }
 
   #enter(path: string): string {

@@ -1,6 +1,5 @@
 import { inputText, type ToolUse } from '../spec/calls.ts';
 import type { Build } from './build.ts';
-import type { MemoryDisk } from './disk.ts';
 import type { Request } from './permissions.ts';
 import { beyond } from './scope.ts';
 import type { Host } from './settings.ts';
@@ -30,21 +29,16 @@ export function isInvalid(build: Build, { name, input }: ToolUse): boolean {
 }
 
 /** Carries out a Read, Write or Edit that is allowed. */
-export function useFile(
-  build: Build,
-  disk: MemoryDisk,
-  { name, input }: ToolUse,
-): { outcome: 'ran' | 'failed'; result: string } {
+export function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran' | 'failed'; result: string } {
   const { file_path: path, content, old_string: from = '', new_string: to = '' } = input as unknown as FileInput;
-  const text = disk.read(path);
-  // Even a read of a file that is not there loads the skills of its folder.
-  build.library.use(path);
+  const text = build.disk.read(path);
   if (name !== 'Read') {
-    disk.write(new Map([[path, content ?? (text ?? '').replace(from, () => to)]]));
-    build.noteRead(path);
+    build.disk.write(new Map([[path, content ?? (text ?? '').replace(from, () => to)]]));
+    build.used(path, 'written');
     return { outcome: 'ran', result: '' };
   }
-  if (text === undefined) return { outcome: 'failed', result: '' };
-  build.noteRead(path);
-  return { outcome: 'ran', result: text };
+  // Even a read of a file that is not there loads the skills of its folder.
+  if (text === undefined) build.library.use(path);
+  else build.used(path, 'read');
+  return { outcome: text === undefined ? 'failed' : 'ran', result: text ?? '' };
 }

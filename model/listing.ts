@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import { perText } from '../spec/memo.ts';
+import { nameOf } from './disk.ts';
 import type { Named } from './names.ts';
 import type { Host } from './settings.ts';
 import { overrideOf } from './visibility.ts';
@@ -16,8 +17,8 @@ const SHARE_OF_WINDOW = 0.01;
 const CHARACTERS_PER_TOKEN = 4;
 
 function withScope({ start }: Host, { name, skill }: Named): string {
-  if (skill.level !== 'nested') return skill.description;
-  const folder = skill.folder.slice(start.length + 1);
+  if (skill.level !== 'nested' && name === skill.name) return skill.description;
+  const folder = skill.level === 'nested' ? skill.folder.slice(start.length + 1) : nameOf(skill.folder);
   if (name === skill.name)
     return `${skill.description} (from ${folder}/.claude/skills — applies when working on files under ${folder}/)`;
   return `${skill.description} (scoped to ${folder}/ — use this instead of the unscoped "${skill.name}" skill when the files being changed are under ${folder}/)`;

@@ -32,7 +32,9 @@ export function nameSkills(host: Host, found: Found): Named[] {
   const present = yields
     ? [...found.atStart.filter(({ paths }) => paths.length === 0), ...found.activated]
     : found.atStart;
-  const taken = new Set(present.filter(({ level }) => level !== 'added').map(({ name }) => name));
+  const taken = new Set(
+    present.filter(({ level, kind }) => level !== 'added' && kind === 'skill').map(({ name }) => name),
+  );
   const isTwin = (skill: Skill): boolean => found.nested.some((other) => other !== skill && other.name === skill.name);
   const needsFolder = (skill: Skill): boolean => {
     if (skill.level === 'added')

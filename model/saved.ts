@@ -11,12 +11,21 @@ export interface Saved {
   invoked: Map<string, string>;
   /** What the latest compaction attached. */
   attached: readonly Attachment[];
+  /** The files that Claude has read or written. */
+  files: Set<string>;
   /** The size of the conversation, as the API last reported it. */
   tokens: number;
 }
 
 export function emptySaved(): Saved {
-  return { conversation: new Conversation(), latest: new Map(), invoked: new Map(), attached: [], tokens: 0 };
+  return {
+    conversation: new Conversation(),
+    latest: new Map(),
+    invoked: new Map(),
+    attached: [],
+    files: new Set(),
+    tokens: 0,
+  };
 }
 
 /** Builds recover only what the latest compaction attached, and not the invocations since. */

@@ -49,7 +49,7 @@ class Simulation {
   #start({ args, env }: Pick<Setup, 'args' | 'env'>, earlier?: { build: Build; resume: boolean }): Build {
     const { start, trusted } = this.#setup;
     const launch = { start, trusted, args, env, home: HOME, config: `${HOME}/.claude`, managed: MANAGED };
-    return new Build(hostOf(this.#disk, launch, this.#deviations), this.#parts, this.#emit, earlier);
+    return new Build(hostOf(this.#disk, launch, this.#deviations), this.#disk, this.#parts, this.#emit, earlier);
   }
 
   run(): Trace {
@@ -80,7 +80,7 @@ class Simulation {
   #write(changes: Record<string, Content | null>, reloaded: boolean): void {
     const files = changesOf(changes);
     this.#disk.write(files);
-    if (reloaded) this.#build.library.rescan();
+    if (reloaded) this.#build.rescan();
     this.#emit({ kind: 'write', files, reloaded });
   }
 
@@ -103,7 +103,7 @@ class Simulation {
   }
 
   #converse({ say, claude: moves = [], deny = [], usage = USUAL_TOKENS }: SayStep): void {
-    const turn = new Turn(this.#build, this.#disk, withPaths(say), { denied: deny, paced: this.#setup.pace > 0 });
+    const turn = new Turn(this.#build, withPaths(say), { denied: deny, paced: this.#setup.pace > 0 });
     if (!turn.open()) {
       if (moves.length > 0) throw new OffScript(`step ${this.#step + 1}: the turn ended with scripted replies unused`);
       return;

@@ -4,7 +4,6 @@ import { type Call, typedCommand } from '../spec/scenario.ts';
 import type { InvokeEvent, ToolEvent } from '../spec/trace.ts';
 import type { Build } from './build.ts';
 import type { DeviationId } from './deviations.ts';
-import type { MemoryDisk } from './disk.ts';
 import { isInvalid, requestFor, useFile } from './file-tools.ts';
 import { type Named, resolveName, variantsOf } from './names.ts';
 import { type Grants, NO_GRANTS, type Request } from './permissions.ts';
@@ -24,7 +23,6 @@ type Outcome = Pick<InvokeEvent, 'outcome' | 'result'>;
 /** One user message and all that follows from it. Grants and overrides last exactly as long. */
 export class Turn {
   readonly #build: Build;
-  readonly #disk: MemoryDisk;
   readonly #message: string;
   readonly #denied: readonly string[];
   readonly #paced: boolean;
@@ -34,14 +32,8 @@ export class Turn {
   #model: string;
   #effort: string | undefined;
 
-  constructor(
-    build: Build,
-    disk: MemoryDisk,
-    message: string,
-    { denied, paced }: { denied: readonly string[]; paced: boolean },
-  ) {
+  constructor(build: Build, message: string, { denied, paced }: { denied: readonly string[]; paced: boolean }) {
     this.#build = build;
-    this.#disk = disk;
     this.#message = message;
     this.#denied = denied;
     this.#paced = paced;
@@ -51,6 +43,7 @@ export class Turn {
 
   /** Takes the message, and tells whether Claude is asked to reply. */
   open(): boolean {
+    this.#build.beginTurn();
     this.#build.emit({ kind: 'message', midTurn: false, text: this.#message });
     const typed = typedCommand(this.#message);
     return typed ? this.#type(typed) : this.#say();
@@ -65,10 +58,8 @@ export class Turn {
   #attachMentions(text: string): void {
     for (const [, name = ''] of text.includes('@') ? text.matchAll(/(?<=^|\s)@(\S+)/g) : []) {
       const path = posix.resolve(this.#build.host.start, name);
-      if (this.#disk.read(path) !== undefined && this.#permit({ tool: 'Read', path }) !== 'deny')
-        this.#build.conversation.add(
-          useFile(this.#build, this.#disk, { name: 'Read', input: { file_path: path } }).result,
-        );
+      if (this.#build.disk.read(path) !== undefined && this.#permit({ tool: 'Read', path }) !== 'deny')
+        this.#build.conversation.add(useFile(this.#build, { name: 'Read', input: { file_path: path } }).result);
     }
   }
 
@@ -110,7 +101,7 @@ export class Turn {
   #typeUnknown(name: string, args: string): boolean {
     const build = this.#build;
     if (name === 'compact') build.compact('manual');
-    else if (name === 'reload-skills') build.library.rescan();
+    else if (name === 'reload-skills') build.rescan();
     else {
       assertNotBuiltIn(name === 'clear' ? 'skills' : name);
       build.emit({ kind: 'invoke', skill: name, by: 'user', args, outcome: 'refused' });
@@ -146,7 +137,7 @@ export class Turn {
     const body = parts.inject(host, skill, parts.render(host, skill, { args, effort }), (script) => {
       const commands = parseScript(host, script);
       return this.#permit({ tool: 'Bash', commands }, { ...this.#grants, allowed }) === 'allow'
-        ? runScript(this.#disk, commands)
+        ? runScript(this.#build.disk, commands)
         : undefined;
     });
     if (body === undefined) return { outcome: 'refused' };
@@ -203,8 +194,8 @@ export class Turn {
       return { ...event, asked: false, outcome: 'failed' };
     const { asked, allowed } = this.#authorise(request);
     if (!allowed) return { ...event, asked, outcome: 'refused', result: '' };
-    if (request.tool !== 'Bash') return { ...event, asked, ...useFile(this.#build, this.#disk, use) };
-    const output = runScript(this.#disk, request.commands);
+    if (request.tool !== 'Bash') return { ...event, asked, ...useFile(this.#build, use) };
+    const output = runScript(this.#build.disk, request.commands);
     return { ...event, asked, outcome: output === undefined ? 'failed' : 'ran', result: output?.trimEnd() ?? '' };
   }
 

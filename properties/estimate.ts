@@ -1,3 +1,10 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { realDisk } from '../harness/files/real-disk.ts';
+import { writeText } from '../harness/files/text-file.ts';
+import { cacheFolder } from '../harness/places.ts';
+import { parseJson } from '../model/settings.ts';
 import { perText } from '../spec/memo.ts';
 
 /** The tokenizer takes seconds on a long run of one letter, so it gets a text in pieces. */
@@ -23,4 +30,24 @@ async function load(): Promise<(text: string) => number> {
 export function tokenEstimator(): Promise<(text: string) => number> {
   estimator ??= load();
   return estimator;
+}
+
+const ESTIMATES_REMEMBERED = 5_000;
+
+/** Keeps estimates in the cache by a digest of their text, so that the tokenizer is loaded only when a text is new. */
+export async function rememberedEstimates(texts: readonly string[]): Promise<number[]> {
+  const file = join(cacheFolder(), 'estimates.json');
+  const known = parseJson<Record<string, number>>(realDisk.read(file));
+  const digests = texts.map((text) => createHash('sha256').update(text).digest('base64').slice(0, 16));
+  if (digests.some((digest) => typeof known[digest] !== 'number')) {
+    const estimate = await tokenEstimator();
+    for (const [index, digest] of digests.entries()) known[digest] ??= estimate(texts[index] ?? '');
+    try {
+      mkdirSync(cacheFolder(), { recursive: true });
+      writeText(file, JSON.stringify(Object.fromEntries(Object.entries(known).slice(-ESTIMATES_REMEMBERED))));
+    } catch {
+      // Without a cache it is only slower.
+    }
+  }
+  return digests.map((digest) => known[digest] ?? 0);
 }

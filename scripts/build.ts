@@ -5,7 +5,12 @@ import { execa } from 'execa';
 rmSync('dist', { recursive: true, force: true });
 
 const bundle = build({
-  entryPoints: { main: 'cli/main.ts', api: 'cli/api.ts', 'fuzz-worker': 'properties/fuzz/worker.ts' },
+  entryPoints: {
+    main: 'cli/main.ts',
+    api: 'cli/api.ts',
+    'fuzz-worker': 'properties/fuzz/worker.ts',
+    'replay-worker': 'properties/replay/worker.ts',
+  },
   outdir: 'dist',
   bundle: true,
   // Each command loads only its own part.

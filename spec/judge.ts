@@ -8,5 +8,6 @@ export function judge(rule: Rule, trace: Trace): Judgement {
   if (rule.form === 'example') return judgeExpectations(rule.scenario, trace, rule.id);
   const tally = new Tally();
   rule.judge(trace, tally);
+  if (!trace.setup) tally.unknown('the recording does not exercise the rule, or cannot show it');
   return tally.judgement();
 }

@@ -70,6 +70,10 @@ export function tell(event: Event, quoting: boolean): string | undefined {
       return 'the process may have been restarted';
     case 'clear':
       return 'the conversation is cleared';
+    case 'listing':
+      return `Claude is told of ${nameList([...event.descriptions.keys()])}`;
+    case 'gap':
+      return 'part of the conversation is undone or missing';
     case 'shown':
       return undefined;
   }

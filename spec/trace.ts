@@ -113,6 +113,18 @@ export interface BreakEvent {
   kind: 'restart' | 'suspected-restart' | 'clear';
 }
 
+/** A recording loses track of these skills, or of all: the user went back in the conversation, or a line is damaged. */
+export interface GapEvent {
+  kind: 'gap';
+  skills?: readonly string[];
+}
+
+/** Skills are announced to Claude. A recording shows this, where it does not show whole requests. */
+export interface ListingEvent {
+  kind: 'listing';
+  descriptions: ReadonlyMap<string, string>;
+}
+
 export interface Origin {
   /** The index of the scenario's step. */
   step?: number;
@@ -133,13 +145,13 @@ export type Event = Origin &
     | WriteEvent
     | ShownEvent
     | BreakEvent
+    | GapEvent
+    | ListingEvent
   );
 
 export interface Trace {
   /** Absent for a recorded session, whose files are not known. */
   setup?: Setup;
-  /** Set when earlier events are missing, as in a recording that begins at a compaction. */
-  partial?: boolean;
   /** Set by a subject that has only some of a build's own words: whether it could ever show this text. */
   couldShow?(text: string): boolean;
   events: readonly Event[];

@@ -1,5 +1,6 @@
-import { cachedBuilds, cacheFolder, fetchBuild, pruneBuilds, publishedVersions } from '../../harness/builds/cache.ts';
+import { cachedBuilds, fetchBuild, pruneBuilds, publishedVersions } from '../../harness/builds/cache.ts';
 import { latestVersion } from '../../harness/builds/registry.ts';
+import { cacheFolder } from '../../harness/places.ts';
 import type { Block } from '../../reports/blocks.ts';
 import { count } from '../../reports/summary.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';

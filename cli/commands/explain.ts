@@ -1,3 +1,25 @@
-export default async function explain(): Promise<number> {
-  return 2;
+import { latestSession } from '../../harness/transcripts/locate.ts';
+import { explain as findOut } from '../../properties/explain/explain.ts';
+import { SHIPPED } from '../../reports/baseline.ts';
+import { explanationView, overviewView } from '../../reports/views/explanation.ts';
+import { REPORT_SCHEMA } from '../../spec/result.ts';
+import { DOCS_SNAPSHOT } from '../../spec/rule.ts';
+import { type OutputOptions, output } from '../output.ts';
+
+interface Options extends OutputOptions {
+  session?: string;
+}
+
+export default async function explain(skill: string | undefined, options: Options): Promise<number> {
+  const project = process.cwd();
+  const session = options.session === 'none' ? undefined : (options.session ?? latestSession(project));
+  const explanation = await findOut({
+    project,
+    skill,
+    session,
+    usualVersion: SHIPPED.builds.at(-1) ?? DOCS_SNAPSHOT.version,
+  });
+  const view = skill === undefined ? overviewView : explanationView;
+  await output({ json: { schema: REPORT_SCHEMA, ...explanation }, blocks: () => view(explanation) }, options);
+  return explanation.skills.some(({ state }) => state === 'not-found') ? 2 : 0;
 }

@@ -1,3 +1,33 @@
-export default async function replay(): Promise<number> {
-  return 2;
+import { configFolder, sessionFolders, transcriptsAt } from '../../harness/transcripts/locate.ts';
+import { auditFiles, summarise } from '../../properties/replay/replay.ts';
+import { shippedVerdict } from '../../reports/baseline.ts';
+import { replaySuite, replayView } from '../../reports/views/replay.ts';
+import { REPORT_SCHEMA } from '../../spec/result.ts';
+import { assertWritable, output } from '../output.ts';
+import { progress } from '../progress.ts';
+import type { ReplayOptions } from '../replay-again.ts';
+
+export default async function replay(paths: string[], options: ReplayOptions): Promise<number> {
+  assertWritable(options);
+  const places = paths.length > 0 ? paths : sessionFolders(process.cwd());
+  const files = [...new Set(places.flatMap(transcriptsAt))];
+  const audits = await auditFiles(files, (done) => progress(`${done} of ${files.length} files`));
+  const result = summarise(audits, (rule, version) => shippedVerdict(rule, undefined, version) === 'violated');
+  if (result.sessions === 0) {
+    const cause = result.errors[0] ?? result.warnings[0];
+    throw new Error(
+      `no session found in ${paths.join(', ') || `${configFolder()} for this project`}${cause ? `: ${cause}` : ''}`,
+    );
+  }
+  if (options.on || options.save) await (await import('../replay-again.ts')).playAndSave(audits, result, options);
+  await output(
+    {
+      json: { schema: REPORT_SCHEMA, ...result },
+      blocks: () => replayView(result),
+      suites: () => [replaySuite(result)],
+    },
+    options,
+  );
+  if (result.errors.length > 0) return 2;
+  return result.divergences.length + (result.played?.differences.length ?? 0) > 0 ? 1 : 0;
 }

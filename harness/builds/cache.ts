@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
 import { hold, isAlive } from '../lifetime.ts';
+import { cacheFolder } from '../places.ts';
 import { askPublishedVersions, install, OLDEST_BUILD, packageOf } from './registry.ts';
 
 export interface CachedBuild {
@@ -19,11 +19,6 @@ export interface CachedBuild {
 const RECEIPT = 'receipt';
 const PARTIAL = /^\.partial-(\d+)-/;
 const LEASE = /^lease-(\d+)$/;
-
-export function cacheFolder(): string {
-  const chosen = process.env.SKILL_CONFORMANCE_CACHE;
-  return chosen ? resolve(chosen) : envPaths('skill-conformance', { suffix: '' }).cache;
-}
 
 function entryIn(folder: string, version: string): string {
   const { name, entry } = packageOf(version);

@@ -1,9 +1,11 @@
+import { posix } from 'node:path';
 import { inputText, type ToolUse } from '../../spec/calls.ts';
 import { typedCommand } from '../../spec/scenario.ts';
+import type { Setup } from '../../spec/setup.ts';
 import type { CompactEvent, Event, InvokeEvent, RequestView, ToolEvent } from '../../spec/trace.ts';
 import type { ApiRequest, Block } from '../api/request.ts';
 import { attachedIn, bodyIn, ownText, viewOf } from '../api/request-reader.ts';
-import { ownName } from '../skill-name.ts';
+import { SkillNames } from '../skill-name.ts';
 import * as wording from '../wording.ts';
 import { assertAttachmentsRecognised, assertListingRecognised, unrecognised } from './wording-guard.ts';
 
@@ -31,11 +33,17 @@ export class Recorder {
   readonly #calls = new Map<string, CallEvent>();
   /** Every body seen, by its text without trailing white space. */
   readonly #bodies = new Map<string, string>();
-  readonly #listed = new Set<string>();
+  readonly #names: SkillNames;
   readonly #skillNames: readonly string[];
 
-  constructor(skillNames: readonly string[]) {
-    this.#skillNames = skillNames;
+  constructor({ files }: Setup) {
+    const skills = [...files].flatMap(([path, text]) =>
+      path.endsWith('/SKILL.md') && typeof text === 'string' ? { folder: posix.dirname(path), text } : [],
+    );
+    this.#skillNames = skills.map(({ folder }) => posix.basename(folder));
+    this.#names = new SkillNames(
+      skills.map(({ folder, text }) => [/^name: *(.*?)\s*$/m.exec(text)?.[1] ?? '', folder] as const),
+    );
   }
 
   add<E extends Event>(event: E): E {
@@ -105,8 +113,12 @@ export class Recorder {
     const { blocks } = request;
     const fresh = this.#fresh(blocks) ?? blocks;
     this.#closeFork();
-    for (const [name] of fresh.flatMap((block) => wording.listingsIn(block.text)).flatMap(wording.entriesOf))
-      this.#listed.add(name);
+    this.#names.addListed(
+      fresh
+        .flatMap((block) => wording.listingsIn(block.text))
+        .flatMap(wording.entriesOf)
+        .map(([name]) => name),
+    );
     this.#settleCalls(blocks);
     if ([...this.#calls.values()].some((call) => call.result)) throw unrecognised('what follows a Skill call');
     this.#settleTyped(fresh);
@@ -154,7 +166,7 @@ export class Recorder {
           kind: 'invoke',
           by: 'user',
           ...tags,
-          outcome: wording.notedSkill(next.text) ? 'note' : this.#loaded(ownText(next)),
+          outcome: wording.isAlreadyLoadedNote(next.text) ? 'note' : this.#loaded(ownText(next)),
         },
       ];
     });
@@ -192,10 +204,10 @@ export class Recorder {
     const launch = wording.skillResult(call.result ?? '');
     if (!launch) throw unrecognised('the result of a Skill call');
     const block = launch.forked ? undefined : texts.shift();
-    if (block) call.outcome = wording.notedSkill(block.text) ? 'note' : this.#loaded(ownText(block));
+    if (block) call.outcome = wording.isAlreadyLoadedNote(block.text) ? 'note' : this.#loaded(ownText(block));
     else if (launch.forked) call.outcome = 'forked';
     else return false;
-    const skill = ownName(launch.skill, block?.text ?? '', this.#listed);
+    const skill = this.#names.of(launch.skill, block?.text ?? '');
     if (skill !== call.skill) call.calledAs = call.skill;
     call.skill = skill;
     return true;

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { posix } from 'node:path';
 import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
 import {
   AUTO_COMPACT_TURNS,
@@ -66,9 +65,8 @@ class Session {
     this.#scenario = scenario;
     this.#options = options;
     this.#setup = setupOf(scenario);
-    const skillFiles = [...this.#setup.files.keys()].filter((path) => path.endsWith('/SKILL.md'));
     this.#waiter = new Waiter(options.timeout + this.#setup.pace);
-    this.#recorder = new Recorder(skillFiles.map((path) => posix.basename(posix.dirname(path))));
+    this.#recorder = new Recorder(this.#setup);
     this.#sandbox = Sandbox.create();
     this.#script = new Script({
       recorder: this.#recorder,
@@ -110,6 +108,7 @@ class Session {
   async #open(): Promise<void> {
     const { files, start } = this.#setup;
     this.#sandbox.write(files);
+    this.#sandbox.dateInOrder([...files.keys()].filter((path) => !path.includes('/.claude/')));
     this.#sandbox.write(new Map([[start, { folder: true }]]));
     answerDialogs(this.#sandbox, this.#setup);
     this.#prefix = await managedPrefix(

@@ -3,17 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { MANAGED } from '../../spec/paths.ts';
 import { Unobservable } from '../../spec/subject.ts';
+import { systemManagedFolder } from '../places.ts';
 import type { Sandbox } from './sandbox.ts';
-
-const SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  linux: '/etc/claude-code',
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
-
-export function systemManagedFolder(): string | undefined {
-  return SYSTEM_FOLDERS[process.platform];
-}
 
 // A read-only layer over /etc, seen by this one process and its children.
 const OVERLAY = 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc && exec "$@"';

@@ -70,6 +70,12 @@ export class Sandbox {
     }
   }
 
+  /** Builds rank the files that Claude read by their dates. Files written in one instant would tie. */
+  dateInOrder(paths: readonly string[]): void {
+    const first = Date.now() / 1000 - paths.length;
+    for (const [index, path] of paths.entries()) fs.lutimesSync(this.real(path), first + index, first + index);
+  }
+
   #writeFile(file: string, data: string | Buffer, executable: boolean): void {
     fs.writeFileSync(this.#confined(file), data, { mode: executable ? 0o755 : 0o644 });
   }

@@ -1,8 +1,4 @@
-import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { setImmediate as nextTick } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import { defaultJobs } from '../../harness/build-subject.ts';
 import { scenarioText } from '../../harness/files/scenario-file.ts';
 import { type DeviationId, deviationsOf } from '../../model/deviations.ts';
@@ -11,6 +7,7 @@ import type { FuzzFailure, FuzzRun } from '../../spec/result.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { infoOf, type Subject } from '../../spec/subject.ts';
 import { scenarioAt } from '../generators/scenarios.ts';
+import { breathe, inThreads, sharedCounter } from '../threads.ts';
 import { type Examination, examine, type Target } from './examine.ts';
 import { withTellingExpectation } from './expectations.ts';
 import { addFindings, type Bounds, type Findings, noFindings, search } from './search.ts';
@@ -38,26 +35,19 @@ const RUNS_TO_EXERCISE_ALL = 500;
 const RUNS_FOR_THREADS = 2_000;
 
 async function searchModel(subject: Subject, bounds: Bounds, options: FuzzOptions): Promise<Findings> {
-  const counter = new Int32Array(new SharedArrayBuffer(4));
+  const counter = sharedCounter();
   const threads = bounds.runs < RUNS_FOR_THREADS ? 0 : (options.jobs ?? availableParallelism()) - 1;
-  const workers = Array.from({ length: threads }, () => {
-    const workerData = { version: subject.version, bounds, counter };
-    return once(new Worker(createRequire(import.meta.url).resolve('#fuzz-worker'), { workerData }), 'message');
-  });
+  const elsewhere = inThreads<Findings>('#fuzz-worker', threads, { version: subject.version, bounds, counter });
   const total = noFindings();
+  const report = (): void => options.onProgress?.(Atomics.load(counter, 0), total.anomalies.size);
   await search(
     { subject },
     bounds,
     () => Atomics.add(counter, 0, 1),
     total,
-    async () => {
-      if (total.runs % 100 > 0) return;
-      options.onProgress?.(Atomics.load(counter, 0), total.anomalies.size);
-      // Lets Ctrl-C through.
-      await nextTick();
-    },
+    () => breathe(report),
   );
-  for (const [findings] of await Promise.all(workers)) addFindings(total, findings);
+  for (const findings of await elsewhere) addFindings(total, findings);
   return total;
 }
 

@@ -31,7 +31,7 @@ export class StepWriter {
   readonly #calls: CallWriter[];
   readonly #arguments: string[];
   readonly #deleted = new Set<PlannedSkill>();
-  /** Turns that are sure to have had a reply, since the conversation was last emptied. */
+  /** Turns that are sure to have had a reply, since the conversation was last emptied or resumed. */
   #exchanges = 0;
   #revision = 0;
 
@@ -44,7 +44,7 @@ export class StepWriter {
       ...Array(14).fill(say),
       ...Array(7).fill(type),
       ...when(has('compaction') || has('sizes'), ...Array(3).fill((plan: StepPlan) => this.#compact(plan))),
-      ...when(has('restarts'), () => this.#afterExchanges(1, { restart: 'resume' })),
+      ...when(has('restarts'), () => this.#restart()),
       ...when(has('clear'), () => this.#clear()),
       ...when(
         has('edits'),
@@ -145,6 +145,11 @@ export class StepWriter {
 
   #compact({ target }: StepPlan): void {
     this.#afterExchanges(2, { compact: target % 4 === 0 ? 'auto' : 'manual' });
+    this.#exchanges = 0;
+  }
+
+  #restart(): void {
+    this.#afterExchanges(1, { restart: 'resume' });
     this.#exchanges = 0;
   }
 

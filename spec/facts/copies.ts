@@ -122,6 +122,7 @@ export const copiesOf = perObject((trace: Trace) => {
     if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') invoked(event, index);
     else if (event.kind === 'compact') compacted(event, index);
     else if (event.kind === 'clear') copies.clear();
+    else if (event.kind === 'gap') for (const skill of event.skills ?? [...copies.keys()]) copies.delete(skill);
     else if (event.kind === 'restart' || event.kind === 'suspected-restart') {
       for (const [skill, copy] of copies) {
         const restart = {

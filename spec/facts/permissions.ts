@@ -72,11 +72,11 @@ export const commandsOf = perObject((trace: Trace): Command[] => {
   let doubtfulTurn = -2;
   for (const moment of momentsOf(trace)) {
     const { event, index, turn, world } = moment;
-    if (trace.setup && !world) break;
+    if (!world) break;
     if (event.kind === 'message' && event.midTurn) doubtfulTurn = turn;
     else if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') {
       const file = soleSkill(world, event.skill);
-      const allowed = file ? listField(file, 'allowed-tools') : event.granted;
+      const allowed = file && listField(file, 'allowed-tools');
       if (!allowed) doubtfulTurn = turn;
       // Of the earlier turns, the latest few are enough to show a grant that outlived its own.
       listings = listings.filter((listing) => listing.turn === turn || listing.index >= (listings.at(-20)?.index ?? 0));

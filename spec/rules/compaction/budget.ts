@@ -58,7 +58,8 @@ function isOwed({ state, spared }: Candidate): boolean {
   return (state === 'whole' || state === 'cut') && !spared;
 }
 
-const isOwedInProcess = (candidate: Candidate): boolean => isOwed(candidate) && !candidate.restart;
+const isInProcess = ({ restart }: Candidate): boolean => restart?.suspected !== false;
+const isOwedInProcess = (candidate: Candidate): boolean => isOwed(candidate) && isInProcess(candidate);
 
 /** What the newer skills that returned have used. Skills stacked in one message, and unseen ones, may all be newer. */
 function usedBefore(trace: Trace, { candidates, strays }: Compaction, candidate: Candidate): number {
@@ -67,16 +68,27 @@ function usedBefore(trace: Trace, { candidates, strays }: Compaction, candidate:
     (other) =>
       other.invokedAt > candidate.invokedAt ||
       (stacked && other.batch === candidate.batch) ||
-      (candidate.restart && other.restart),
+      (!isInProcess(candidate) && !isInProcess(other)),
   );
   return [...newer, ...strays].reduce((sum, { text }) => sum + chargeOf(text), 0);
 }
 
 /** `test` is how much a skill that is left out for good reason, or that returns, shows about the rule. */
-function judgeReturn(trace: Trace, compaction: Compaction, candidate: Candidate, test: Tally['check']): void {
+function judgeReturn(
+  trace: Trace,
+  compaction: Compaction,
+  candidate: Candidate,
+  tally: Tally,
+  test: 'check' | 'require',
+): void {
   const { skill: name, text, body, invokedAt, restart } = candidate;
   const used = text === undefined ? usedBefore(trace, compaction, candidate) : 0;
-  test(text !== undefined || used + costOf(body) > TOTAL_BUDGET, () => ({
+  const isRight = text !== undefined || used + costOf(body) > TOTAL_BUDGET;
+  if (!isRight && restart?.suspected) {
+    tally.unknown('a skill is missing after what may have been a restart');
+    return;
+  }
+  tally[test](isRight, () => ({
     events: [invokedAt, restart?.at ?? invokedAt, compaction.index],
     expected: `${name} returns: it costs ${costOf(body)} tokens, and newer skills took ${used} of ${TOTAL_BUDGET}`,
     seen: 'it was left out',
@@ -86,22 +98,15 @@ function judgeReturn(trace: Trace, compaction: Compaction, candidate: Candidate,
 /** No budget rule may hold because too little came back. */
 function requireReturns(trace: Trace, compaction: Compaction, tally: Tally, count = Infinity): void {
   for (const candidate of compaction.candidates.filter(isOwedInProcess).slice(0, count)) {
-    judgeReturn(trace, compaction, candidate, tally.require.bind(tally));
+    judgeReturn(trace, compaction, candidate, tally, 'require');
   }
 }
 
 function judgeResumed(trace: Trace, tally: Tally, afterCompaction: boolean): void {
   for (const compaction of compactionsOf(trace, tally)) {
     for (const candidate of compaction.candidates.filter(isOwed)) {
-      if (candidate.restart?.afterCompaction !== afterCompaction) continue;
-      if (candidate.restart.suspected) tally.unknown('the trace does not show whether the process was restarted');
-      else
-        judgeReturn(
-          trace,
-          compaction,
-          candidate,
-          tally[candidate.text === undefined ? 'require' : 'check'].bind(tally),
-        );
+      if (isInProcess(candidate) || candidate.restart?.afterCompaction !== afterCompaction) continue;
+      judgeReturn(trace, compaction, candidate, tally, candidate.text === undefined ? 'require' : 'check');
     }
   }
 }
@@ -109,7 +114,7 @@ function judgeResumed(trace: Trace, tally: Tally, afterCompaction: boolean): voi
 /** The candidates whose attachment can be compared with a text that the trace saw. */
 function returned({ candidates }: Compaction): (Candidate & { text: string })[] {
   return candidates.filter(
-    (candidate): candidate is Candidate & { text: string } => candidate.text !== undefined && !candidate.restart,
+    (candidate): candidate is Candidate & { text: string } => candidate.text !== undefined && isInProcess(candidate),
   );
 }
 
@@ -210,7 +215,7 @@ export const rules: Rule[] = [
       for (const compaction of compactionsOf(trace, tally)) {
         for (const candidate of compaction.candidates.filter(isOwedInProcess)) {
           const { skill: name, text, body, invokedAt } = candidate;
-          if (text === undefined) judgeReturn(trace, compaction, candidate, tally.check.bind(tally));
+          if (text === undefined) judgeReturn(trace, compaction, candidate, tally, 'check');
           else {
             const squeezed =
               tokensOf(text) < costOf(body) && usedBefore(trace, compaction, candidate) + costOf(body) > TOTAL_BUDGET;

@@ -52,8 +52,7 @@ export const rules: Rule[] = [
         const { grantedAt, event, index } = command;
         if (grantedAt === undefined) continue;
         const control = controlFor(trace, command);
-        if (event.asked === undefined) tally.unknown('the trace does not show whether the user was asked');
-        else if (!event.asked && control === undefined)
+        if (!event.asked && control === undefined)
           tally.unknown('no call shows that the command prompts without a grant');
         else {
           const pace = trace.setup?.pace ? ` (each reply paused ${trace.setup.pace} ms before its end)` : '';
@@ -76,7 +75,7 @@ export const rules: Rule[] = [
       for (const command of plainCommands(trace)) {
         const { grantedAt, grantedEarlierAt, event, index, turn } = command;
         if (grantedAt !== undefined || grantedEarlierAt === undefined) continue;
-        if (event.asked === undefined || controlFor(trace, command) === undefined) {
+        if (controlFor(trace, command) === undefined) {
           tally.unknown('the trace does not show that the command prompts without a grant');
           continue;
         }
@@ -84,7 +83,7 @@ export const rules: Rule[] = [
           (other) => other.grantedAt === grantedEarlierAt && other.event.asked === false,
         );
         const events = [grantedEarlierAt, turn, index];
-        tally[worked ? 'check' : 'require'](event.asked, () => ({
+        tally[worked ? 'check' : 'require'](event.asked === true, () => ({
           events,
           expected: 'a prompt, since a new turn has begun',
           seen: 'none',
@@ -107,9 +106,8 @@ export const rules: Rule[] = [
       for (const command of plainCommands(trace)) {
         const { grantedAt, otherGrantAt, event, index } = command;
         const control = controlFor(trace, command);
-        if (grantedAt !== undefined || otherGrantAt === undefined || control === undefined || event.asked === undefined)
-          continue;
-        tally.check(event.asked, () => ({
+        if (grantedAt !== undefined || otherGrantAt === undefined || control === undefined) continue;
+        tally.check(event.asked === true, () => ({
           events: [control, otherGrantAt, index],
           expected: 'a prompt, since the skill does not list the command',
           seen: event.outcome === 'refused' ? 'a refusal' : 'none',

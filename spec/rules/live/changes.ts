@@ -174,6 +174,23 @@ export const rules: Rule[] = [
     ],
   })),
   ...examples((claim) => ({
+    title: 'A rescan that finds one new skill',
+    files: skill('old'),
+    steps: [
+      { say: 'hello' },
+      { write: skill('new') },
+      {
+        say: 'again',
+        expect: claim(
+          'live.reload-announces-only-news',
+          observed,
+          'A rescan that is asked for announces what is new, and not the whole listing again.',
+          { listed: ['new'], count: { 'About old': 1 } },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
     title: 'An edit just before an invocation',
     files: skill('edited'),
     steps: [

@@ -93,6 +93,7 @@ export const rules: Rule[] = [
         'PLUGIN-deploy. <${CLAUDE_PLUGIN_ROOT}> <${CLAUDE_SKILL_DIR}> <${CLAUDE_PLUGIN_DATA}>',
       ),
       '<above>/kit/skills/old/SKILL.md': skillText('old', 'name: fancy'),
+      '<above>/kit/skills/навык/SKILL.md': skillText('cyrillic'),
       '<above>/kit/skills/aid/SKILL.md': skillText('aid', 'name: help'),
       ...plugin('<above>/solo', 'solo'),
       '<above>/solo/SKILL.md': skillText('root', 'name: whole'),
@@ -111,6 +112,12 @@ export const rules: Rule[] = [
             LOCATIONS,
             "A plugin's skill runs as `plugin:name`, beside a project skill of the same name.",
             shows(['PLUGIN-deploy.', 'PROJECT-deploy.']),
+          ),
+          claim(
+            'names.plugin-other-scripts',
+            observed,
+            "In a plugin, each letter of a skill's name that is not ASCII becomes a hyphen.",
+            { listed: ['kit:-----'] },
           ),
           claim(
             'names.plugin-root-skill',

@@ -9,7 +9,7 @@ const FILLS = docs('how-claude-code-works', 'when-context-fills-up');
 export const rules: Rule[] = [
   invariant({
     id: 'survival.root-memory',
-    claim: "After a compaction, the start folder's CLAUDE.md is there again, as it now is on disk.",
+    claim: "From the turn after a compaction, the start folder's CLAUDE.md is there again, as it now is on disk.",
     source: SURVIVAL,
     witness: {
       title: 'CLAUDE.md, edited before a compaction',
@@ -25,7 +25,7 @@ export const rules: Rule[] = [
     judge(trace, tally) {
       for (const compaction of each(trace, 'compact')) {
         const memory = compaction.world?.files.get(`${compaction.world.setup.start}/CLAUDE.md`);
-        const next = each(trace, 'context').find(({ index }) => index > compaction.index);
+        const next = each(trace, 'context').find(({ turn }) => turn > compaction.index);
         if (typeof memory !== 'string' || !/^[\w .-]+$/.test(memory) || !next?.event.texts) continue;
         if (next.world?.files.get(`${next.world.setup.start}/CLAUDE.md`) !== memory) continue;
         tally.check(
@@ -49,6 +49,8 @@ export const rules: Rule[] = [
       'pkg/CLAUDE.md': 'NESTED-MEMORY',
       'pkg/main.ts': 'text',
       '~/notes/MEMORY.md': 'FIRST-AUTO-NOTE',
+      // Written last, since builds rank the files that were read by their dates.
+      ...Object.fromEntries(others.map((name) => [name, 'text'])),
       ...settings({ outputStyle: 'terse', autoMemoryDirectory: '<sandbox:home>/notes' }),
     },
     args: ['--append-system-prompt', 'APPENDED-TEXT'],
@@ -62,8 +64,6 @@ export const rules: Rule[] = [
           'CLAUDE.md': 'SECOND-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
           '.claude/rules/always.md': 'SECOND-RULE',
           '~/notes/MEMORY.md': 'SECOND-AUTO-NOTE',
-          // Written late, since builds rank the files that were read by their dates.
-          ...Object.fromEntries(others.map((name) => [name, 'text'])),
         },
         reload: false,
       },
@@ -159,6 +159,32 @@ export const rules: Rule[] = [
           FILLS,
           'Old tool output is cleared before the conversation is summarised.',
           { in: 'summary', ...shows([], ['OUTPUT-OF-a.txt']) },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Memory after a write, and in the turn of an automatic compaction',
+    files: { 'CLAUDE.md': 'FIRST-MEMORY', 'pkg/CLAUDE.md': 'NESTED-MEMORY' },
+    steps: [
+      {
+        say: 'add a file',
+        claude: [{ write: 'pkg/new.txt' }],
+        expect: claim(
+          'survival.write-loads-memory',
+          observed,
+          'Writing a file loads the nested CLAUDE.md of its folder, as reading does.',
+          shows(['NESTED-MEMORY']),
+        ),
+      },
+      { write: { 'CLAUDE.md': 'SECOND-MEMORY' }, reload: false },
+      {
+        compact: 'auto',
+        expect: claim(
+          'survival.root-memory-at-once',
+          SURVIVAL,
+          'CLAUDE.md comes from disk even in the turn in which an automatic compaction happens.',
+          shows(['SECOND-MEMORY']),
         ),
       },
     ],

@@ -1,0 +1,54 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+/** A line with a pasted picture has a few megabytes. Parsing a much longer one would take several times its size. */
+export const LONGEST_LINE = 32_000_000;
+const CHUNK = 1 << 20;
+const NEWLINE = 10;
+
+let shared = Buffer.allocUnsafe(CHUNK);
+
+/**
+ * Gives a file as runs of whole lines, each valid until the next. A line over the limit comes as `undefined`.
+ * `visit` returns false to stop.
+ */
+export function readLines(file: string, visit: (lines: Buffer | undefined) => boolean): void {
+  const descriptor = openSync(file, 'r');
+  try {
+    let [filled, skipping] = [0, false];
+    for (;;) {
+      if (filled === shared.length) shared = Buffer.concat([shared], Math.min(2 * filled, LONGEST_LINE + CHUNK));
+      const read = readSync(descriptor, shared, filled, Math.min(CHUNK, shared.length - filled), null);
+      const fresh = shared.subarray(filled, filled + read);
+      const end = read === 0 ? filled : fresh.lastIndexOf(NEWLINE) < 0 ? 0 : filled + fresh.lastIndexOf(NEWLINE) + 1;
+      filled += read;
+      if (end === 0 && filled > LONGEST_LINE) {
+        if (!skipping && !visit(undefined)) return;
+        [filled, skipping] = [0, true];
+      } else if (end > 0) {
+        const start = skipping ? shared.subarray(0, end).indexOf(NEWLINE) + 1 || end : 0;
+        if (!visit(shared.subarray(start, end))) return;
+        shared.copyWithin(0, end, filled);
+        [filled, skipping] = [filled - end, false];
+      }
+      if (read === 0) return;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+const [OPEN, CLOSE, SPACE] = [0x7b, 0x7d, 0x20];
+const BOM = Buffer.from('\ufeff');
+
+/** Calls `visit` for each line, without the white space around it. A whole one has the braces of a JSON object. */
+export function eachLine(lines: Buffer, visit: (start: number, end: number, whole: boolean) => void): void {
+  for (let next = lines.subarray(0, 3).equals(BOM) ? 3 : 0; next < lines.length; ) {
+    let start = next;
+    const newline = lines.indexOf(NEWLINE, start);
+    let end = newline < 0 ? lines.length : newline;
+    next = end + 1;
+    while (start < end && (lines[start] as number) <= SPACE) start++;
+    while (start < end && (lines[end - 1] as number) <= SPACE) end--;
+    visit(start, end, lines[start] === OPEN && lines[end - 1] === CLOSE);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Explanation, SkillExplanation, SkillState } from '../../spec/explanation.ts';
+import type { Block, Cell, Tone } from '../blocks.ts';
+
+const MILESTONES_SHOWN = 12;
+
+function toneOf(state: SkillState): Tone {
+  return state === 'in-context' || state === 'available' ? 'good' : 'warning';
+}
+
+function basisOf({ version, session, warnings }: Explanation): Block[] {
+  const text = session
+    ? `Session ${session}, on Claude Code ${version}.`
+    : `No session; answering from the files, for Claude Code ${version}.`;
+  return [
+    { text: '' },
+    { text, tone: 'faint' },
+    ...warnings.map((warning): Block => ({ text: `warning: ${warning}`, tone: 'warning' })),
+  ];
+}
+
+function skillBlocks({ name, file, state, answer, remedy, also, timeline }: SkillExplanation): Block[] {
+  const rows = timeline.map(({ what, line, detail }) => [`line ${line}`, what, detail]);
+  const short =
+    rows.length > MILESTONES_SHOWN ? [...rows.slice(0, 2), ['…', '', ''], ...rows.slice(3 - MILESTONES_SHOWN)] : rows;
+  return [
+    { heading: `${name}: ${state.replaceAll('-', ' ')}${file ? ` (${file})` : ''}` },
+    ...(rows.length > 0 ? [{ rows: short }] : []),
+    { text: '' },
+    { text: answer, tone: toneOf(state) },
+    { text: `Remedy: ${remedy}` },
+    ...also.map((other): Block => ({ text: `Also: ${other.answer} ${other.remedy}` })),
+  ];
+}
+
+export function explanationView(explanation: Explanation): Block[] {
+  return [...explanation.skills.flatMap(skillBlocks), ...basisOf(explanation)];
+}
+
+function outlookOf({ tokens = 0, nextCompaction }: SkillExplanation): string {
+  if (nextCompaction === undefined) return '-';
+  return nextCompaction === 0 ? 'nothing' : nextCompaction < tokens ? `the first ${nextCompaction}` : 'all';
+}
+
+export function overviewView(explanation: Explanation): Block[] {
+  const rows = explanation.skills.map((skill): Cell[] => {
+    const { name, state, tokens = '-', estimate = '-', copies } = skill;
+    return [
+      name,
+      { text: state.replaceAll('-', ' '), tone: toneOf(state) },
+      String(tokens),
+      String(estimate),
+      String(copies),
+      outlookOf(skill),
+    ];
+  });
+  const head = [
+    'skill',
+    'state',
+    'tokens, as counted',
+    'real, estimated',
+    'copies in context',
+    'next compaction keeps',
+  ];
+  const table: Block[] = [
+    { head, rows },
+    { text: 'Name a skill to get the reason and the remedy.', tone: 'faint' },
+  ];
+  return [
+    ...(rows.length > 0 ? table : [{ text: 'This project has no skills, and you have none of your own.' }]),
+    ...basisOf(explanation),
+  ];
+}
