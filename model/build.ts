@@ -2,6 +2,7 @@ import type { Event, RequestView } from '../spec/trace.ts';
 import type { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
 import { Library } from './library.ts';
+import { headingOf } from './listing.ts';
 import { memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
 import type { Parts } from './parts.ts';
@@ -39,6 +40,7 @@ export class Build {
     this.uses = earlier?.build.uses ?? new Map();
     this.library = new Library(host, parts, earlier?.resume ? earlier.build.library : undefined);
     this.saved = earlier?.resume ? resumed(earlier.build.saved, host.deviations) : emptySaved();
+    this.conversation.resume();
     const kept = earlier?.resume && !host.deviations.has('resume-replaces-memory') ? earlier.build.#standing : [];
     this.#standing = [...new Set([...kept, ...this.#readMemory()])];
   }
@@ -90,7 +92,11 @@ export class Build {
     const entries = parts
       .visibleToClaude(host, library.skills)
       .filter((entry) => isListed(host, entry))
-      .map((entry) => ({ name: entry.name, description: parts.describe(host, entry) }));
+      .map((entry) => ({
+        name: entry.name,
+        heading: headingOf(host, entry),
+        description: parts.describe(host, entry),
+      }));
     this.conversation.announce(host, parts, entries, this.uses);
   }
 

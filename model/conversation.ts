@@ -34,6 +34,11 @@ export class Conversation {
     this.#tail = this.#items.length;
   }
 
+  /** A new process knows only of the listings that are still in the conversation. */
+  resume(): void {
+    this.announced = new Map([...this.announced].filter(([name]) => this.#descriptions.has(name)));
+  }
+
   /** Lists the entries that are new or have changed. */
   announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
     const news = entries.filter(({ name, description }) => this.announced.get(name) !== description);

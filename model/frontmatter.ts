@@ -27,15 +27,17 @@ const parseFields = perText((yaml): Fields | undefined => {
   }
 });
 
+function needsQuotes(value: string, endsWithReturn: boolean, deviations: Deviations): boolean {
+  if (/^(["']).*\1$/.test(value) || (/^\[.*\]$/.test(value) && parseFields(value))) return false;
+  if (endsWithReturn) return value.includes(': ') && !deviations.has('no-repair-with-crlf');
+  return /[{}[\]*&#!|>%@`]|: /.test(value);
+}
+
 /** Quotes the values that YAML would choke on. */
 function repaired(yaml: string, deviations: Deviations): string {
-  const lines = yaml.split(deviations.has('no-repair-with-crlf') ? '\n' : /\r?\n/);
-  const mended = lines.map((line) => {
-    const [, key, value = ''] = /^([a-zA-Z_-]+):\s+(.+)$/.exec(line) ?? [];
-    const needsQuotes = /[{}[\]*&#!|>%@`]|: /.test(value) && !/^(["']).*\1$/.test(value);
-    return needsQuotes ? `${key}: ${JSON.stringify(value)}` : line;
-  });
-  return mended.join('\n');
+  return yaml.replace(/^([a-zA-Z_-]+):[ \t]+(.+)(\r?)/gm, (line, key: string, value: string, ending: string) =>
+    needsQuotes(value, ending !== '', deviations) ? `${key}: ${JSON.stringify(value)}` : line,
+  );
 }
 
 export function parseDocument(file: string, deviations: Deviations): Document {

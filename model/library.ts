@@ -10,6 +10,8 @@ export class Library {
   readonly #parts: Parts;
   #found: Found;
   #visited = new Set<string>();
+  /** Names whose `paths` have matched. From the next rescan they load like any other. */
+  readonly #released = new Set<string>();
   #named: readonly Named[] | undefined;
   /** After /clear, the user can still type what Claude has forgotten. */
   #remembered: readonly Named[] = [];
@@ -39,12 +41,17 @@ export class Library {
   /** Nested skills stay as they were first read. */
   rescan(): void {
     this.#remembered = [];
-    this.#update({ atStart: this.#parts.discover(this.#host) });
+    for (const { name } of this.#found.activated) this.#released.add(name);
+    const atStart = this.#parts
+      .discover(this.#host)
+      .map((skill) => (this.#released.has(skill.name) ? { ...skill, paths: [] } : skill));
+    this.#update({ atStart, activated: this.#found.activated.filter(({ level }) => level === 'nested') });
   }
 
   clear(): void {
     const remembered = this.typable;
     this.#visited = new Set();
+    this.#released.clear();
     this.#update({ atStart: this.#parts.discover(this.#host), nested: [], activated: [] });
     this.#remembered = remembered;
   }

@@ -8,6 +8,8 @@ import { modelWindow } from './window.ts';
 
 export interface ListingEntry {
   name: string;
+  /** The name as the line gives it, perhaps with its label. */
+  heading: string;
   /** Empty for a skill that is listed by name alone. */
   description: string;
 }
@@ -16,10 +18,10 @@ const DESCRIPTION_CAP = 1_536;
 const SHARE_OF_WINDOW = 0.01;
 const CHARACTERS_PER_TOKEN = 4;
 
-function withScope({ start }: Host, { name, skill }: Named): string {
-  if (skill.level !== 'nested' && name === skill.name) return skill.description;
+function withScope({ start }: Host, { skill, isVariant }: Named): string {
+  if (skill.level !== 'nested' && !isVariant) return skill.description;
   const folder = skill.level === 'nested' ? skill.folder.slice(start.length + 1) : nameOf(skill.folder);
-  if (name === skill.name)
+  if (!isVariant)
     return `${skill.description} (from ${folder}/.claude/skills — applies when working on files under ${folder}/)`;
   return `${skill.description} (scoped to ${folder}/ — use this instead of the unscoped "${skill.name}" skill when the files being changed are under ${folder}/)`;
 }
@@ -46,8 +48,13 @@ export function listingBudget(host: Host): number {
   );
 }
 
-export function lineOf({ name, description }: ListingEntry): string {
-  return description ? `- ${name}: ${description}` : `- ${name}`;
+export function headingOf({ deviations }: Host, { name, skill }: Named): string {
+  const isShown = skill.label !== undefined && skill.label !== name && !deviations.has('label-is-not-listed');
+  return isShown ? `${name} (${skill.label})` : name;
+}
+
+export function lineOf({ heading, description }: ListingEntry): string {
+  return description ? `- ${heading}: ${description}` : `- ${heading}`;
 }
 
 /** As on a terminal: a Chinese character takes two. */
@@ -59,7 +66,7 @@ export function fitListing(
   budget: number,
   uses: ReadonlyMap<string, number>,
 ): ListingEntry[] {
-  let room = entries.reduce((left, { name }) => left - widthOf(`- ${name}`) - 1, budget + 1);
+  let room = entries.reduce((left, { heading }) => left - widthOf(`- ${heading}`) - 1, budget + 1);
   const kept = new Set<ListingEntry>();
   for (const entry of entries.toSorted((a, b) => (uses.get(b.name) ?? 0) - (uses.get(a.name) ?? 0))) {
     const cost = entry.description ? widthOf(entry.description) + 2 : 0;
@@ -67,5 +74,5 @@ export function fitListing(
     room -= cost;
     kept.add(entry);
   }
-  return entries.map((entry) => (kept.has(entry) ? entry : { name: entry.name, description: '' }));
+  return entries.map((entry) => (kept.has(entry) ? entry : { ...entry, description: '' }));
 }

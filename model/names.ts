@@ -6,6 +6,8 @@ import type { Skill } from './skill.ts';
 export interface Named {
   name: string;
   skill: Skill;
+  /** Whether a skill that loaded at the start has its bare name. */
+  isVariant: boolean;
 }
 
 /** What a session has found so far. */
@@ -35,14 +37,19 @@ export function nameSkills(host: Host, found: Found): Named[] {
   const taken = new Set(
     present.filter(({ level, kind }) => level !== 'added' && kind === 'skill').map(({ name }) => name),
   );
+  const bare = new Set(present.map(({ name }) => name));
   const isTwin = (skill: Skill): boolean => found.nested.some((other) => other !== skill && other.name === skill.name);
   const needsFolder = (skill: Skill): boolean => {
     if (skill.level === 'added')
       return skill.kind === 'skill' && taken.has(skill.name) && !deviations.has('added-clash-is-lost');
-    return skill.level === 'nested' && (present.some(({ name }) => name === skill.name) || isTwin(skill));
+    return skill.level === 'nested' && (bare.has(skill.name) || isTwin(skill));
   };
   return [...present, ...found.nested]
-    .map((skill) => ({ name: needsFolder(skill) ? qualified(host, skill) : skill.name, skill }))
+    .map((skill) =>
+      needsFolder(skill)
+        ? { name: qualified(host, skill), skill, isVariant: bare.has(skill.name) }
+        : { name: skill.name, skill, isVariant: false },
+    )
     .filter(
       (entry, _, all) =>
         !isWaiting((yields ? entry : (all.find(({ name }) => name === entry.name) ?? entry)).skill, found),

@@ -71,7 +71,15 @@ function isInWorkingFolder(host: Host, path: string): boolean {
 }
 
 function permitCommand(host: Host, rules: readonly PermissionRule[], { text, program, files }: SimpleCommand): Stance {
-  const own = ruling(rules, 'Bash', (content) => matchesCommand(content, text));
+  const exact = strongest(
+    rules
+      .filter((rule) => rule.text === `Bash(${text})` || (rule.text === 'Bash' && rule.stance === 'deny'))
+      .map(({ stance }) => stance),
+  );
+  const own =
+    exact === 'ask' && host.deviations.has('exact-ask-beats-deny')
+      ? exact
+      : ruling(rules, 'Bash', (content) => matchesCommand(content, text));
   const onFiles = files.map((file) =>
     fileRuling(
       host,

@@ -29,6 +29,8 @@ export class Turn {
   #grants: Grants = NO_GRANTS;
   /** What cannot be a command's name is sent as it is, and the request announces no skills. */
   #isBare = false;
+  /** The message, unless it was a command. */
+  #prose = '';
   #model: string;
   #effort: string | undefined;
 
@@ -50,6 +52,7 @@ export class Turn {
   }
 
   #say(): true {
+    this.#prose = this.#message;
     this.#build.conversation.add(this.#message);
     this.#attachMentions(this.#message);
     return true;
@@ -175,7 +178,7 @@ export class Turn {
     const { host, parts, library } = this.#build;
     const name = asked.replace(/^\//, '');
     const refusal = { kind: 'invoke', skill: asked, by: 'claude', args, asked: false, outcome: 'refused' } as const;
-    const entry = parts.forClaude(host, library.skills, name, this.#message);
+    const entry = parts.forClaude(host, library.skills, name, this.#prose);
     if (!entry) {
       if (resolveName(library.skills, name)) return refusal;
       assertNotBuiltIn(name);

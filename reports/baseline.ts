@@ -8,6 +8,8 @@ export interface Baseline {
   builds: string[];
   /** For each rule, its verdict from each version at which that was first measured. */
   rules: Record<string, Record<string, Verdict>>;
+  /** For each rule that a race decides, how it fared over all the builds from its promise on. */
+  races: Record<string, { runs: number; broken: number }>;
 }
 
 export const SHIPPED = shipped as Baseline;

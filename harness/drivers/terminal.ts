@@ -107,9 +107,10 @@ class TerminalDriver implements Driver {
     const name = typedCommand(this.#sent.text)?.name;
     if (name === undefined) return false;
     const refusals = (text: string): number => text.split(new RegExp(SCREEN.notRun, 'g')).length;
-    return isLocalCommand(name)
-      ? SCREEN.localOutput.test(this.#news)
-      : refusals(this.#history) > refusals(this.#sent.history);
+    return (
+      (isLocalCommand(name) && SCREEN.localOutput.test(this.#news)) ||
+      refusals(this.#history) > refusals(this.#sent.history)
+    );
   }
 
   get #choice(): string | undefined {

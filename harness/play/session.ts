@@ -12,7 +12,6 @@ import {
 import { changesOf, launchOf, type Setup, setupOf } from '../../spec/setup.ts';
 import { OffScript, Unobservable } from '../../spec/subject.ts';
 import type { Trace } from '../../spec/trace.ts';
-import { isBefore } from '../../spec/version.ts';
 import { parseRequest } from '../api/request.ts';
 import { type ScriptedApi, serveApi } from '../api/server.ts';
 import type { Executable } from '../builds/executable.ts';
@@ -21,6 +20,7 @@ import { HeadlessDriver } from '../drivers/headless.ts';
 import { environmentFor } from '../sandbox/environment.ts';
 import { managedPrefix } from '../sandbox/managed.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
+import { assertDrivable } from './abilities.ts';
 import { answerDialogs, DEBUG_LOG, flagsFor, wantsLog } from './launch.ts';
 import { Recorder } from './recorder.ts';
 import { Script } from './script.ts';
@@ -34,7 +34,6 @@ export interface PlayOptions {
   whileIdle?: <T>(wait: () => Promise<T>) => Promise<T>;
 }
 
-const FIRST_WITH_RELOAD = '2.1.152';
 /** A build takes up to 4.5 s to notice a change. Silence has no event to wait for, so it needs a deadline. */
 const SILENCE_MS = 6_000;
 /** A change made before the watcher has started is missed, so one that goes unnoticed this long is made again. */
@@ -193,9 +192,6 @@ class Session {
   }
 
   async #write(changes: Record<string, Content | null>, reload: boolean): Promise<void> {
-    if (reload && isBefore(this.#executable.version, FIRST_WITH_RELOAD)) {
-      throw new Unobservable(`builds before ${FIRST_WITH_RELOAD} cannot be asked to reload their skills`);
-    }
     const files = changesOf(changes);
     this.#sandbox.write(files);
     if (reload) await this.#driver.reload();
@@ -232,6 +228,7 @@ class Session {
   }
 }
 
-export function play(executable: Executable, scenario: Scenario, options: PlayOptions): Promise<Trace> {
+export async function play(executable: Executable, scenario: Scenario, options: PlayOptions): Promise<Trace> {
+  assertDrivable(scenario, executable.version);
   return new Session(executable, scenario, options).play();
 }

@@ -6,7 +6,7 @@ import { configFolder } from '../../harness/transcripts/locate.ts';
 import { hasBundledSkills } from '../../model/conversation.ts';
 import type { Deviations } from '../../model/deviations.ts';
 import { discover, nestedSkills, projectFolders } from '../../model/discovery.ts';
-import { describe, fitListing, listingBudget } from '../../model/listing.ts';
+import { describe, fitListing, headingOf, listingBudget } from '../../model/listing.ts';
 import { type Named, nameSkills } from '../../model/names.ts';
 import { type Host, hostOf, parseJson } from '../../model/settings.ts';
 import type { Skill } from '../../model/skill.ts';
@@ -110,6 +110,7 @@ export function takeInventory(host: Host, wanted?: string): Inventory {
     candidateFor(name).misplaced ??= path;
   const entries = visibleToClaude(host, nameSkills(host, { atStart, nested: [], activated: [] })).map((entry) => ({
     name: entry.name,
+    heading: headingOf(host, entry),
     description: describe(host, entry),
   }));
   const fitted = fitListing(

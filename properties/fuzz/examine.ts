@@ -83,8 +83,13 @@ function examineBuild(trace: Trace, prediction: Trace): Examination {
 
 /** The same session with less for a build to do: nothing that the model covers depends on what is left out. */
 function lean(scenario: Scenario): Scenario {
-  const env = { ...scenario.env, CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1', CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' };
-  return { ...scenario, env, args: [...(scenario.args ?? []), '--tools', 'Skill,Bash,Read,Write,Edit'] };
+  const switches = ['GIT_INSTRUCTIONS', 'AUTO_MEMORY', 'FILE_CHECKPOINTING', 'BACKGROUND_TASKS'].map((name) => [
+    `CLAUDE_CODE_DISABLE_${name}`,
+    '1',
+  ]);
+  const env = { ...scenario.env, ...Object.fromEntries(switches) };
+  const saving = scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
+  return { ...scenario, env, args: [...(scenario.args ?? []), ...saving, '--tools', 'Skill,Bash,Read,Write,Edit'] };
 }
 
 /** Rejects if the model cannot play the scenario, or the build broke. */

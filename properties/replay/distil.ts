@@ -119,10 +119,14 @@ export function distil(trace: RecordedTrace, restartLines: ReadonlySet<number> =
   return new Distiller().distil(trace, restartLines);
 }
 
-export function firstPartOf(file: string): RecordedTrace {
+export function firstPartOf(file: string, always = false): RecordedTrace {
   let first: RecordedTrace | undefined;
-  readSession(file, (trace) => {
-    first ??= trace;
-  });
+  readSession(
+    file,
+    (trace) => {
+      first ??= trace;
+    },
+    always,
+  );
   return first ?? { events: [] };
 }

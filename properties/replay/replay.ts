@@ -54,7 +54,7 @@ export function summarise(audits: readonly Audit[], isKnown: (rule: string, vers
   return {
     sessions: audits.filter(({ isSession }) => isSession).length,
     sessionsWithSkills: withSkills.length,
-    damagedLines: audits.reduce((sum, { damagedLines }) => sum + damagedLines, 0),
+    damagedLines: audits.reduce((sum, { isSession, damagedLines }) => sum + (isSession ? damagedLines : 0), 0),
     rules,
     divergences,
     warnings: [

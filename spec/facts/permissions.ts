@@ -58,12 +58,15 @@ function commandAt(moment: Moment<ToolEvent>, listings: Listing[], doubtfulTurn:
     otherGrantAt: current.findLast((listing) => listing.allowed.length > 0)?.index,
     setting: (['deny', 'ask', 'allow'] as const).find((kind) => matches(world?.settings.permissions?.[kind])),
   };
+  // Left to grants.deny-over-exact-ask, so that one known fault hides no new one.
+  const isForbidden = facts.setting === 'deny' || facts.barredAt !== undefined;
+  const isContested = isForbidden && world?.settings.permissions?.ask?.includes(`Bash(${event.input})`) === true;
   const sameReply = event.batch !== undefined && current.some((listing) => listing.batch === event.batch);
   // Rules on files reach the commands that name them.
   const fileRules = Object.values(world?.settings.permissions ?? {})
     .flat()
     .some((rule) => /^(Read|Edit)\(/.test(rule));
-  return { ...moment, ...facts, doubtful: doubtful || sameReply || fileRules };
+  return { ...moment, ...facts, doubtful: doubtful || sameReply || fileRules || isContested };
 }
 
 export const commandsOf = perObject((trace: Trace): Command[] => {

@@ -1,6 +1,6 @@
-import { settings, skill } from '../../authoring.ts';
+import { control, settings, skill } from '../../authoring.ts';
 import { type Command, commandsOf } from '../../facts/permissions.ts';
-import { type Invariant, invariant, type Rule } from '../../rule.ts';
+import { examples, type Invariant, invariant, type Rule } from '../../rule.ts';
 import type { Scenario } from '../../scenario.ts';
 import type { ToolEvent } from '../../trace.ts';
 import { PRE_APPROVAL, PRECEDENCE } from '../sections.ts';
@@ -86,4 +86,21 @@ export const rules: Rule[] = [
       (call) => !isBlocked(call),
     ),
   }),
+  ...examples((claim) => ({
+    title: 'A broad deny rule and a narrow ask rule',
+    files: settings({ permissions: { deny: ['Bash(touch *)'], ask: ['Bash(touch asked)'] } }),
+    steps: [
+      { say: 'another file', claude: [{ bash: 'touch other' }], expect: control({ outcomes: ['refused'] }) },
+      {
+        say: 'the very command',
+        claude: [{ bash: 'touch asked' }],
+        expect: claim(
+          'grants.deny-over-exact-ask',
+          PRECEDENCE,
+          'A deny rule beats an ask rule, even one that names the exact command.',
+          { outcomes: ['refused'], prompted: [] },
+        ),
+      },
+    ],
+  })),
 ];

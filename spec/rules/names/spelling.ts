@@ -40,6 +40,15 @@ export const rules: Rule[] = [
         }),
       },
       {
+        say: 'what is listed?',
+        expect: claim(
+          'listing.label-shown',
+          observed,
+          "The listing gives a skill's `name` in brackets after its command.",
+          shows(['folder-name (label)']),
+        ),
+      },
+      {
         say: '/label',
         expect: claim(
           'names.name-is-only-a-label',

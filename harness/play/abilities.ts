@@ -1,0 +1,34 @@
+import type { Scenario, Step } from '../../spec/scenario.ts';
+import { Unobservable } from '../../spec/subject.ts';
+import { isBefore } from '../../spec/version.ts';
+
+interface Ability {
+  what: string;
+  /** The first build that is known to have it. An older one would leave the harness waiting. */
+  since: string;
+  isNeededBy(step: Step, scenario: Scenario): boolean;
+}
+
+const ABILITIES: Ability[] = [
+  { what: 'driven in a terminal', since: '2.1.150', isNeededBy: (_, { terminal }) => terminal === true },
+  { what: 'sent control requests', since: '2.1.150', isNeededBy: (step) => 'request' in step },
+  {
+    what: 'asked to reload their skills',
+    since: '2.1.152',
+    isNeededBy: (step) =>
+      ('write' in step && step.reload !== false) ||
+      ('say' in step && step.claude?.some((move) => 'change' in move) === true),
+  },
+  {
+    what: 'seen to notice a change',
+    since: '2.1.200',
+    isNeededBy: (step) => 'write' in step && step.reload === 'watch',
+  },
+];
+
+export function assertDrivable(scenario: Scenario, version: string): void {
+  const lacking = ABILITIES.find(
+    ({ since, isNeededBy }) => isBefore(version, since) && scenario.steps.some((step) => isNeededBy(step, scenario)),
+  );
+  if (lacking) throw new Unobservable(`builds before ${lacking.since} cannot be ${lacking.what}`);
+}

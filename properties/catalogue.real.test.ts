@@ -1,0 +1,120 @@
+import { beforeAll, expect, test } from 'vitest';
+import { buildSubject } from '../harness/build-subject.ts';
+import { DEVIATIONS, deviationsOf } from '../model/deviations.ts';
+import { describe } from '../model/listing.ts';
+import { simulate } from '../model/simulate.ts';
+import { modelSubject } from '../model/subject.ts';
+import { withExpectations } from '../reports/baseline.ts';
+import { RULES } from '../spec/catalogue.ts';
+import { judge } from '../spec/judge.ts';
+import { checkRules } from './check.ts';
+import { firstDifference } from './fuzz/compare.ts';
+import { corruptions, uncontrolled } from './testing/corrupt.ts';
+
+const CORE = {
+  'discovery.upward-only': 'holds',
+  'discovery.nested-on-access': 'holds',
+  'dedup.identical-repeat': 'holds',
+  'dedup.only-identical': 'holds',
+  'grants.hold-in-turn': 'holds',
+  'grants.cleared-on-next-message': 'holds',
+  'compaction.latest-invocation': 'holds',
+  'compaction.per-skill-cap': 'holds',
+  'compaction.total-budget': 'holds',
+  'compaction.most-recent-first': 'holds',
+  'dedup.after-resume': 'violated',
+  'compaction.after-resume': 'violated',
+  'dedup.typed-repeat': 'violated',
+};
+
+const PINNED = ['2.1.358', '2.1.240'];
+const runs = new Map();
+/** For each pinned build, the trace of each scenario. */
+const traces = new Map(PINNED.map((version) => [version, new Map()]));
+const ruleOf = (id) => RULES.find((rule) => rule.id === id);
+
+beforeAll(async () => {
+  for (const version of PINNED) {
+    const subject = await buildSubject(version);
+    const run = async (scenario) => {
+      const trace = await subject.run(scenario);
+      traces.get(version).set(scenario, trace);
+      return trace;
+    };
+    runs.set(version, withExpectations(await checkRules({ ...subject, run }, RULES)));
+  }
+});
+
+describe.each(PINNED)('the catalogue on %s', (version) => {
+  test('gives the verdicts of the baseline, with no error and few unknown', () => {
+    const { results } = runs.get(version);
+    expect(results.filter(({ expected }) => !expected)).toEqual([]);
+    expect(results.filter(({ verdict }) => verdict === 'unknown').length).toBeLessThan(RULES.length * 0.05);
+  });
+
+  test('gives the verdicts of the model with its deviations, wherever the model has one', async () => {
+    const predicted = (await checkRules(modelSubject(version), RULES)).results;
+    const actual = runs.get(version).results;
+    const disagreeing = predicted.filter(
+      ({ verdict }, index) =>
+        verdict !== 'unknown' && verdict !== actual[index].verdict && !actual[index].race && !actual[index].skipped,
+    );
+    expect(disagreeing.map(({ rule }) => rule)).toEqual([]);
+  });
+});
+
+test('2.1.358 gives the verdicts of the core rules', () => {
+  expect(Object.fromEntries(runs.get('2.1.358').results.map(({ rule, verdict }) => [rule, verdict]))).toMatchObject(
+    CORE,
+  );
+});
+
+test('2.1.201 repeats an identical skill, before that was promised', async () => {
+  const { results } = await checkRules(await buildSubject('2.1.201'), [ruleOf('dedup.identical-repeat')]);
+  expect(results[0]).toMatchObject({ verdict: 'violated', scored: false });
+});
+
+test('2.1.240 loses a grant only on a paced reply', async () => {
+  const rule = ruleOf('grants.hold-in-turn');
+  expect(judge(rule, traces.get('2.1.240').get(rule.scenario)).verdict).toBe('violated');
+  expect(judge(rule, await (await buildSubject('2.1.240')).run({ ...rule.scenario, pace: 0 })).verdict).toBe('holds');
+});
+
+test('2.1.0, which runs under node, is a subject too', async () => {
+  const { results } = await checkRules(
+    await buildSubject('2.1.0'),
+    ['visibility.default', 'rendering.arguments-whole'].map(ruleOf),
+  );
+  expect(results.map(({ verdict }) => verdict)).toEqual(['holds', 'holds']);
+});
+
+test('every example can fail: on a build, or on a corrupted trace', () => {
+  const unfailing = RULES.filter((rule) => {
+    const trace = traces.get('2.1.358').get(rule.scenario);
+    if (rule.form !== 'example' || !trace || judge(rule, trace).verdict === 'violated') return false;
+    return ![...corruptions(rule, trace)].some(
+      (corrupted) => judge(uncontrolled(rule), corrupted).verdict === 'violated',
+    );
+  });
+  expect(unfailing.map(({ id }) => id)).toEqual([]);
+});
+
+test.each(Object.entries(DEVIATIONS))(
+  'the deviation %s is needed to predict the scenario of its rule',
+  async (id, { rule, before }) => {
+    const version = PINNED.find((pinned) => deviationsOf(pinned).has(id)) ?? '2.1.201';
+    expect(deviationsOf(version).has(id), `no pinned build is before ${before}`).toBe(true);
+    const { scenario } = ruleOf(rule);
+    const trace = traces.get(version)?.get(scenario) ?? (await (await buildSubject(version)).run(scenario));
+    const isPredictedBy = (deviations) => {
+      const prediction = simulate(scenario, deviations);
+      return (
+        !firstDifference(prediction, trace) &&
+        judge(ruleOf(rule), prediction).verdict === judge(ruleOf(rule), trace).verdict
+      );
+    };
+    expect(firstDifference(simulate(scenario, deviationsOf(version)), trace)).toBeUndefined();
+    expect(isPredictedBy(deviationsOf(version))).toBe(true);
+    expect(isPredictedBy(new Set([...deviationsOf(version)].filter((other) => other !== id)))).toBe(false);
+  },
+);
