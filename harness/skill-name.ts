@@ -22,11 +22,15 @@ export class SkillNames {
     const alias = called.slice(called.lastIndexOf(':') + 1);
     const directory =
       baseDirectoryOf(text)?.replaceAll('\\', '/') ?? (this.#listed.has(called) ? undefined : this.#folders.get(alias));
-    const folder = directory && /\/skills\/([^/]+)$/.exec(directory)?.[1];
-    if (!folder || folder === alias || (this.#listed.has(called) && !this.#listed.has(folder))) return called;
+    const [, owner, own] = /([^/]+)\/skills\/([^/]+)$/.exec(directory ?? '') ?? [];
+    // Otherwise it is a plugin's.
+    const isLocal = owner?.includes('claude') === true;
+    const folder = isLocal ? own : own?.replace(/[^\w-]/g, '-');
+    if (!directory || !folder || folder === alias || (this.#listed.has(called) && !this.#listed.has(folder)))
+      return called;
     this.#folders.set(alias, directory);
     const isQualified = (name: string): boolean =>
       name.endsWith(`:${folder}`) && directory.includes(`/${name.slice(0, -folder.length - 1)}/`);
-    return [...this.#listed].find(isQualified) ?? folder;
+    return [...this.#listed].find(isQualified) ?? (isLocal ? folder : `${owner}:${folder}`);
   }
 }

@@ -4,14 +4,15 @@ import type { Deviations } from './deviations.ts';
 const WORD = /(?:\\[ \t"']|"(?:\\.|[^"\\])*"|(?<![^ \t\n])'[^']*'|[^ \t\n])+/g;
 const QUOTING = /\\([ \t"'])|"((?:\\.|[^"\\])*)"|^'([^']*)'/g;
 
-function splitAsText(args: string): string[] {
-  return (args.match(WORD) ?? []).map((word) =>
-    word.replace(
-      QUOTING,
-      (_, escaped?: string, double?: string, single?: string) =>
-        escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
-    ),
+function unquoted(word: string, quoting: RegExp): string {
+  return word.replace(
+    quoting,
+    (_, escaped?: string, double?: string, single?: string) => escaped ?? double ?? single ?? '',
   );
+}
+
+function splitAsText(args: string): string[] {
+  return (args.match(WORD) ?? []).map((word) => unquoted(word, QUOTING));
 }
 
 const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+)/gy;
@@ -26,13 +27,8 @@ function splitAsShell(args: string): string[] {
   if (first < 0) return args.split(/\s+/).filter(Boolean);
   return command
     .slice(first)
-    .map((word) =>
-      word.replace(
-        SHELL_QUOTING,
-        (_, escaped?: string, double?: string, single?: string) =>
-          escaped ?? single ?? double?.replace(/\\(["\\])/g, '$1') ?? '',
-      ),
-    );
+    .filter((word, index) => index === 0 || !/^\$\w+$/.test(word))
+    .map((word) => unquoted(word, SHELL_QUOTING));
 }
 
 export function splitArguments(args: string, deviations: Deviations): string[] {

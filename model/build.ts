@@ -3,7 +3,7 @@ import type { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
 import { Library } from './library.ts';
 import { headingOf } from './listing.ts';
-import { memoryFor } from './memory.ts';
+import { type MemoryFile, memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { emptySaved, resumed, type Saved } from './saved.ts';
@@ -11,8 +11,7 @@ import { assertHostCovered } from './scope.ts';
 import type { Host } from './settings.ts';
 import { isListed } from './visibility.ts';
 
-/** After a compaction, builds read this many of the latest files again. */
-const FILES_READ_AGAIN = 5;
+const FILES_RESTORED = 5;
 
 type Emit = (event: Event) => void;
 
@@ -53,20 +52,44 @@ export class Build {
     return this.parts.standingMemory(this.host).map(({ text }) => text);
   }
 
-  /** A process counts a skill once, however often it is used. */
+  /** A process counts a skill once, however often it is used. Of equal counts, the later weighs a little more. */
   countUse(name: string): void {
-    if (!this.#usedHere.has(name)) this.uses.set(name, (this.uses.get(name) ?? 0) + 1);
+    if (this.#usedHere.has(name)) return;
     this.#usedHere.add(name);
+    const total = [...this.uses.values()].reduce((sum, weight) => sum + Math.floor(weight), 1);
+    this.uses.set(name, Math.floor(this.uses.get(name) ?? 0) + 2 - 1 / (total + 1));
   }
 
   /** Claude has read a file, or written one. */
   used(file: string, how: 'read' | 'written'): void {
     this.library.use(file);
-    this.saved.files.add(file);
-    if (how === 'written' && this.host.deviations.has('write-loads-no-memory')) return;
-    for (const { path, text } of memoryFor(this.host, file)) {
-      if (!this.conversation.memory.has(path)) this.conversation.add(text);
-      this.conversation.memory.add(path);
+    this.saved.files.set(file, how);
+    if (how === 'read' || !this.host.deviations.has('write-loads-no-memory'))
+      this.#remember(memoryFor(this.host, file));
+  }
+
+  #remember(files: readonly MemoryFile[]): void {
+    const { conversation } = this;
+    for (const { path, text } of files) {
+      if (!conversation.memory.has(path)) conversation.add(text);
+      conversation.memory.set(path, text);
+    }
+  }
+
+  /** Of the files that Claude had, memory included, those changed last come through a compaction. */
+  #restoreFiles(memory: ReadonlyMap<string, string>): void {
+    const { disk, saved } = this;
+    const { files } = saved;
+    saved.files = new Map();
+    if (!this.host.deviations.has('compaction-reads-files-again')) {
+      const recent = disk.byDate(new Set([...files.keys(), ...memory.keys()])).slice(-FILES_RESTORED);
+      this.#remember(recent.filter((path) => memory.has(path)).map((path) => ({ path, text: memory.get(path) ?? '' })));
+      return;
+    }
+    const read = [...files].filter(([, how]) => how === 'read').map(([file]) => file);
+    for (const file of disk.byDate(new Set(files.keys())).slice(-FILES_RESTORED)) {
+      if (read.includes(file)) this.used(file, 'read');
+      this.conversation.add(disk.read(file) ?? '');
     }
   }
 
@@ -102,18 +125,19 @@ export class Build {
 
   compact(trigger: 'manual' | 'auto'): void {
     const { saved, conversation } = this;
-    const { spared } = conversation;
+    const { spared, memory } = conversation;
     const attached = this.parts.compact([...saved.invoked].reverse());
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
     saved.tokens = 0;
     conversation.summarise(attached);
-    if (this.host.deviations.has('listing-returns-after-compaction')) this.#announceAllAgain();
+    if (this.host.deviations.has('listing-returns-after-compaction')) {
+      this.#announceAllAgain();
+      this.announce();
+    }
     this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
     if (!this.#isMemoryStale) this.#standing = this.#readMemory();
-    const recent = this.disk.byDate(saved.files).slice(-FILES_READ_AGAIN);
-    saved.files = new Set();
-    for (const file of recent) this.used(file, 'read');
+    this.#restoreFiles(memory);
     this.emit({ kind: 'compact', trigger, attached, spared });
   }
 

@@ -3,15 +3,12 @@ import { type ListingEntry, lineOf, listingBudget } from './listing.ts';
 import type { Parts } from './parts.ts';
 import { SUMMARY } from './phrases.ts';
 import type { Host } from './settings.ts';
+import { hasBundledSkills } from './settings.ts';
 
 /** Bundled skills take this much of the listing's budget at most. */
 const BUNDLED_AT_MOST = 7_500;
 
 type Item = { text: string; is?: 'body' | 'listing' };
-
-export function hasBundledSkills({ settings, env }: Host): boolean {
-  return !settings.values.disableBundledSkills && !env.CLAUDE_CODE_DISABLE_BUNDLED_SKILLS;
-}
 
 /** What Claude has been sent since the last compaction or /clear. It outlives a process. */
 export class Conversation {
@@ -24,7 +21,7 @@ export class Conversation {
   /** Each skill's description when it was last announced. */
   announced = new Map<string, string>();
   /** The nested memory files that are in the context. */
-  readonly memory = new Set<string>();
+  memory = new Map<string, string>();
 
   add(text: string, is?: Item['is']): void {
     this.#items.push({ text, is });
@@ -34,8 +31,9 @@ export class Conversation {
     this.#tail = this.#items.length;
   }
 
-  /** A new process knows only of the listings that are still in the conversation. */
+  /** A new process knows of no nested memory, and only of the listings that are still in the conversation. */
   resume(): void {
+    this.memory = new Map();
     this.announced = new Map([...this.announced].filter(([name]) => this.#descriptions.has(name)));
   }
 
@@ -78,7 +76,7 @@ export class Conversation {
     this.#tail = this.#items.length;
     this.#descriptions = new Map();
     this.#isListingSure = true;
-    this.memory.clear();
+    this.memory = new Map();
   }
 
   view(host: Host, standing: readonly string[]): RequestView {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isWithin } from '../spec/paths.ts';
 import { nameOf, parentOf } from './disk.ts';
 import { matchesUnder } from './patterns.ts';
-import { flagValues, type Host, parseJson } from './settings.ts';
+import { flagValues, type Host, hasBundledSkills, parseJson } from './settings.ts';
 import { type Location, readSkill, type Skill } from './skill.ts';
 
 type Place = Pick<Location, 'level' | 'folder'>;
@@ -91,7 +91,7 @@ export function discover(host: Host): Skill[] {
     ...[...folders, ...borrowedFolders(host, folders.at(-1))].map(at('project')),
     ...addedFolders(host).map(at('added')),
   ];
-  return distinct(host, [
+  const found = distinct(host, [
     ...places.flatMap(({ claude, ...place }) => skillsIn(host, `${claude}/skills`, place)),
     ...places.flatMap(({ claude, ...place }) => commandsIn(host, `${claude}/commands`, place)),
     ...(host.deviations.has('synced-folder-loads')
@@ -99,6 +99,8 @@ export function discover(host: Host): Skill[] {
       : []),
     ...flagValues(host, '--plugin-dir').flatMap((folder) => pluginSkills(host, posix.resolve(host.start, folder))),
   ]);
+  const hidesOwn = host.deviations.has('bundled-off-hides-own') && !hasBundledSkills(host);
+  return hidesOwn ? found.filter(({ name, label }) => name !== 'claude-api' && label !== 'claude-api') : found;
 }
 
 export function isIgnoredByGit(host: Host, folder: string): boolean {

@@ -17,10 +17,7 @@ const HEADER_TO_ANY_DASHES = /^---\s*\n([\s\S]*?)---\s*/;
 /** Undefined if the text is not valid YAML. */
 const parseFields = perText((yaml): Fields | undefined => {
   try {
-    const value: unknown = parse(
-      yaml.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)),
-      { uniqueKeys: false, logLevel: 'error' },
-    );
+    const value: unknown = parse(yaml, { uniqueKeys: false, logLevel: 'error' });
     return typeof value === 'object' ? { ...value } : {};
   } catch {
     return undefined;
@@ -33,11 +30,13 @@ function needsQuotes(value: string, endsWithReturn: boolean, deviations: Deviati
   return /[{}[\]*&#!|>%@`]|: /.test(value);
 }
 
-/** Quotes the values that YAML would choke on. */
+/** Quotes the values that YAML would choke on, and indents with spaces. */
 function repaired(yaml: string, deviations: Deviations): string {
-  return yaml.replace(/^([a-zA-Z_-]+):[ \t]+(.+)(\r?)/gm, (line, key: string, value: string, ending: string) =>
-    needsQuotes(value, ending !== '', deviations) ? `${key}: ${JSON.stringify(value)}` : line,
-  );
+  return yaml
+    .replace(/^\t/gm, ' ')
+    .replace(/^([a-zA-Z_-]+):[ \t]+(.+)(\r?)/gm, (line, key: string, value: string, ending: string) =>
+      needsQuotes(value, ending !== '', deviations) ? `${key}: ${JSON.stringify(value)}` : line,
+    );
 }
 
 export function parseDocument(file: string, deviations: Deviations): Document {

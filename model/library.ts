@@ -3,6 +3,7 @@ import type { Found, Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { matchesUnder } from './patterns.ts';
 import type { Host } from './settings.ts';
+import type { Skill } from './skill.ts';
 
 /** The skills that one process knows, as files are used and rescanned. */
 export class Library {
@@ -45,7 +46,10 @@ export class Library {
     const atStart = this.#parts
       .discover(this.#host)
       .map((skill) => (this.#released.has(skill.name) ? { ...skill, paths: [] } : skill));
-    this.#update({ atStart, activated: this.#found.activated.filter(({ level }) => level === 'nested') });
+    const lingers = this.#host.deviations.has('activated-skill-lingers');
+    const isKept = ({ level, path }: Skill): boolean =>
+      level === 'nested' || (lingers && !atStart.some((skill) => skill.path === path));
+    this.#update({ atStart, activated: this.#found.activated.filter(isKept) });
   }
 
   clear(): void {

@@ -20,10 +20,11 @@ function patternFor({ argumentNames }: Skill): RegExp {
   return placeholderPattern(longestFirst.map((name) => String.raw`${name.replace(/\W/g, '\\$&')}(?![\w[])|`).join(''));
 }
 
-/** Whether `$` and these digits, with `after` behind them, are a placeholder. */
-function isIndex(digits: string, after: string, deviations: Deviations): boolean {
+/** Whether `$` and these digits, between these two texts, are a placeholder. */
+function isIndex(digits: string, before: string, after: string, deviations: Deviations): boolean {
+  if (deviations.has('awk-fields-stay') && /awk '\{print $/.test(before) && after.startsWith("}'")) return false;
   if (digits.length > 1 && deviations.has('one-digit-index')) return false;
-  return !/^\w/.test(after) && !(deviations.has('prices-stay') && /^[.,]\d/.test(after));
+  return !/^\w/.test(after) && !(deviations.has('prices-stay') && /^(\.\d|,\d{3})/.test(after));
 }
 
 /** Fills in the placeholders in one pass, so that no argument is read as one. */
@@ -35,8 +36,12 @@ function withArguments(text: string, skill: Skill, args: string, deviations: Dev
     (written: string, slashes: string, placeholder: string, offset: number) => {
       if (slashes.length === 1) return written.slice(1);
       if (slashes.length % 2 === 1 && deviations.has('odd-backslashes-escape')) return written;
-      const after = text.slice(offset + written.length, offset + written.length + 2);
-      if (/^\d/.test(placeholder) && !isIndex(placeholder, after, deviations)) return written;
+      const after = text.slice(offset + written.length, offset + written.length + 4);
+      if (
+        /^\d/.test(placeholder) &&
+        !isIndex(placeholder, text.slice(Math.max(0, offset - 12), offset), after, deviations)
+      )
+        return written;
       const named = skill.argumentNames.indexOf(placeholder);
       const missing = named >= 0 || deviations.has('missing-index-is-erased') ? '' : undefined;
       const value =

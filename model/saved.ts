@@ -12,7 +12,7 @@ export interface Saved {
   /** What the latest compaction attached. */
   attached: readonly Attachment[];
   /** The files that Claude has read or written. */
-  files: Set<string>;
+  files: Map<string, 'read' | 'written'>;
   /** The size of the conversation, as the API last reported it. */
   tokens: number;
 }
@@ -23,7 +23,7 @@ export function emptySaved(): Saved {
     latest: new Map(),
     invoked: new Map(),
     attached: [],
-    files: new Set(),
+    files: new Map(),
     tokens: 0,
   };
 }
@@ -33,6 +33,7 @@ export function resumed(saved: Saved, deviations: Deviations): Saved {
   const recovered = saved.attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     ...saved,
+    files: new Map([...saved.files.keys()].map((file) => [file, 'read'])),
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : saved.latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : saved.invoked,
   };

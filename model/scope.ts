@@ -26,7 +26,7 @@ const PERMISSIONS = ['allow', 'ask', 'deny', 'additionalDirectories'];
 
 /** Names that builds answer to with no file. */
 const BUILT_IN =
-  'add-dir autocompact batch cd claude-api code-review context debug doctor help init loop model reload-plugins ' +
+  'add-dir autocompact batch cd claude-api clear code-review context debug doctor help init loop model reload-plugins ' +
   'review run security-review simplify skills update-config verify';
 
 export function beyond(what: string): Unobservable {

@@ -108,3 +108,7 @@ export function readSettings(disk: Disk, launch: Launch): Settings {
 export function hostOf(disk: Disk, launch: Launch, deviations: Deviations): Host {
   return { ...launch, disk, deviations, settings: readSettings(disk, launch) };
 }
+
+export function hasBundledSkills({ settings, env }: Host): boolean {
+  return !settings.values.disableBundledSkills && !env.CLAUDE_CODE_DISABLE_BUNDLED_SKILLS;
+}

@@ -106,7 +106,7 @@ export class Turn {
     if (name === 'compact') build.compact('manual');
     else if (name === 'reload-skills') build.rescan();
     else {
-      assertNotBuiltIn(name === 'clear' ? 'skills' : name);
+      assertNotBuiltIn(name);
       build.emit({ kind: 'invoke', skill: name, by: 'user', args, outcome: 'refused' });
       this.#isBare = /[^\w:-]/.test(name);
       return (this.#isBare || !build.host.deviations.has('unknown-name-stays-local')) && this.#say();
@@ -164,8 +164,11 @@ export class Turn {
   #apply(skill: Skill, allowed: string[], by: 'user' | 'claude'): void {
     const { deviations, settings } = this.#build.host;
     const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
+    const isLost =
+      (this.#paced && !works('paced-grant-is-lost')) ||
+      (skill.level === 'nested' && deviations.has('nested-grants-nothing'));
     this.#grants = {
-      allowed: !this.#paced || works('paced-grant-is-lost') ? allowed : this.#grants.allowed,
+      allowed: isLost ? this.#grants.allowed : allowed,
       disallowed: [...this.#grants.disallowed, ...skill.disallowedTools],
     };
     const { model, effort } = skill;
@@ -207,9 +210,7 @@ export class Turn {
     const build = this.#build;
     if (!this.#isBare) build.announce();
     this.#isBare = false;
-    if (!build.parts.isFull(build.host, build.saved.tokens)) return;
-    build.compact('auto');
-    build.announce();
+    if (build.parts.isFull(build.host, build.saved.tokens)) build.compact('auto');
   }
 
   /** Claude replies with calls, which the build carries out. */

@@ -2,15 +2,14 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { setTimeout as pause } from 'node:timers/promises';
 
 export interface Reply {
   id: string;
   model: string;
   blocks: ({ text: string } | { id: string; name: string; json: string })[];
   inputTokens: number;
-  /** Milliseconds between the last block and the end. */
-  pace: number;
+  /** What happens between the last block and the end. Without it, the reply is sent in one burst. */
+  pause?: () => Promise<void>;
 }
 
 export interface ScriptedApi {
@@ -40,7 +39,7 @@ function blockEvents(block: Reply['blocks'][number], index: number): string {
   );
 }
 
-async function stream(response: ServerResponse, { id, model, blocks, inputTokens, pace }: Reply): Promise<void> {
+async function stream(response: ServerResponse, { id, model, blocks, inputTokens, pause }: Reply): Promise<void> {
   const usage = {
     input_tokens: inputTokens,
     output_tokens: 1,
@@ -53,9 +52,9 @@ async function stream(response: ServerResponse, { id, model, blocks, inputTokens
   const delta = { stop_reason: calls ? 'tool_use' : 'end_turn', stop_sequence: null };
   const tail = serverEvent('message_delta', { delta, usage }) + serverEvent('message_stop');
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  if (pace === 0) return void response.end(head + tail);
+  if (!pause) return void response.end(head + tail);
   response.write(head);
-  await pause(pace);
+  await pause();
   response.end(tail);
 }
 

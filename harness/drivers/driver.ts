@@ -19,6 +19,8 @@ export interface Driver {
   interject(text: string): Promise<void>;
   /** `answer` gives the text of the turn's last reply, once the API has sent it. */
   turnEnd(answer: () => string | undefined): Promise<void>;
+  /** Resolves when the build has read all that it was sent. */
+  caughtUp(): Promise<void>;
   reload(): Promise<void>;
   /** Whether the build says within `ms` that its commands changed. */
   announcement(ms: number): Promise<boolean>;

@@ -149,7 +149,11 @@ export class HeadlessDriver implements Driver {
 
   async interject(text: string): Promise<void> {
     await this.send(text);
-    // Input is read in order, so any answer shows that the message is queued.
+    await this.caughtUp();
+  }
+
+  /** Input is read in order, so the answer to any request will do. */
+  async caughtUp(): Promise<void> {
     await this.#control({ subtype: 'mcp_status' });
   }
 

@@ -140,6 +140,9 @@ class TerminalDriver implements Driver {
     await this.#launch.waiter.within(MENU_DEADLINE_MS, () => awaited.every((wanted) => this.#screen.includes(wanted)));
   }
 
+  /** A terminal has no request to ask that with. */
+  async caughtUp(): Promise<void> {}
+
   async reload(): Promise<void> {
     await this.send('/reload-skills');
     await this.turnEnd(() => undefined);

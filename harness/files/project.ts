@@ -26,9 +26,9 @@ const LISTING_SETTINGS = [
   'skillListingMaxDescChars',
 ];
 
-/** The field is renamed as well as switched off, for the builds that have no such switch. */
+/** Hooks are switched off too, but not every build has that switch. What cannot be cut out as a block is renamed. */
 function withoutHooks(text: string): string {
-  return text.replace(/hooks(?=["']?\s*:)/g, 'hookz');
+  return text.replace(/^hooks:.*\r?\n(?:[ \t].*\r?\n)*/m, '').replace(/hooks(?=["']?\s*:)/g, 'hookz');
 }
 
 function settingsIn(folder: string): object {

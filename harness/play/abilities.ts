@@ -9,9 +9,15 @@ interface Ability {
   isNeededBy(step: Step, scenario: Scenario): boolean;
 }
 
+const FIRST_WITH_REQUESTS = '2.1.150';
+
+export function answersRequests(version: string): boolean {
+  return !isBefore(version, FIRST_WITH_REQUESTS);
+}
+
 const ABILITIES: Ability[] = [
   { what: 'driven in a terminal', since: '2.1.150', isNeededBy: (_, { terminal }) => terminal === true },
-  { what: 'sent control requests', since: '2.1.150', isNeededBy: (step) => 'request' in step },
+  { what: 'sent control requests', since: FIRST_WITH_REQUESTS, isNeededBy: (step) => 'request' in step },
   {
     what: 'asked to reload their skills',
     since: '2.1.152',

@@ -22,7 +22,7 @@ interface Parts {
   recorder: Recorder;
   sandbox: Sandbox;
   meanwhile: Meanwhile;
-  pace: number;
+  pause: Reply['pause'];
   /** Whether anything in the scenario could start a fork or a subagent. */
   mayFork: boolean;
 }
@@ -128,11 +128,11 @@ export class Script {
   }
 
   #calls(request: ApiRequest, calls: Call[], usage = USUAL_TOKENS): Reply {
-    const { recorder, sandbox, pace } = this.#parts;
+    const { recorder, sandbox, pause } = this.#parts;
     const uses = calls.map((call) => ({ ...toolUseOf(call), id: `toolu_${++this.#ids}` }));
     recorder.called(uses, request.purpose === 'fork');
     const blocks = uses.map(({ id, name, input }) => ({ id, name, json: sandbox.realJson(JSON.stringify(input)) }));
-    return { id: `msg_${++this.#ids}`, model: request.model, blocks, inputTokens: usage, pace };
+    return { id: `msg_${++this.#ids}`, model: request.model, blocks, inputTokens: usage, pause };
   }
 
   #text(request: ApiRequest, text: string, usage = USUAL_TOKENS): Reply {
@@ -141,7 +141,7 @@ export class Script {
       model: request.model,
       blocks: [{ text }],
       inputTokens: usage,
-      pace: this.#parts.pace,
+      pause: this.#parts.pause,
     };
   }
 }

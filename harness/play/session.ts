@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
 import {
   AUTO_COMPACT_TURNS,
@@ -20,7 +21,7 @@ import { HeadlessDriver } from '../drivers/headless.ts';
 import { environmentFor } from '../sandbox/environment.ts';
 import { managedPrefix } from '../sandbox/managed.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import { assertDrivable } from './abilities.ts';
+import { answersRequests, assertDrivable } from './abilities.ts';
 import { answerDialogs, DEBUG_LOG, flagsFor, wantsLog } from './launch.ts';
 import { Recorder } from './recorder.ts';
 import { Script } from './script.ts';
@@ -70,7 +71,7 @@ class Session {
     this.#script = new Script({
       recorder: this.#recorder,
       sandbox: this.#sandbox,
-      pace: this.#setup.pace,
+      pause: this.#setup.pace > 0 ? () => this.#pause() : undefined,
       mayFork: /fork|"tool":"(Agent|Task)"|\/(code-)?review/.test(JSON.stringify(scenario)),
       meanwhile: {
         interject: (text) => this.#driver.interject(this.#sandbox.real(text)),
@@ -123,6 +124,14 @@ class Session {
       (error) => this.#waiter.fail(error),
     );
     await this.#start(this.#setup, '--session-id');
+  }
+
+  /** On a busy machine a pause could pass while the build has no processor, and the reply would seem one burst. */
+  async #pause(): Promise<void> {
+    const caughtUp = (): Promise<void> | false => answersRequests(this.#executable.version) && this.#driver.caughtUp();
+    await caughtUp();
+    await delay(this.#setup.pace);
+    await caughtUp();
   }
 
   #canonical(text: string): string {

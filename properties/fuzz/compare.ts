@@ -35,7 +35,7 @@ function contextFacts(event: ContextEvent, memories: readonly string[], isLate: 
   };
 }
 
-function factsOf(event: Event): Facts {
+function factsOf(event: Event, wasResumed: boolean): Facts {
   if (event.kind === 'invoke') {
     return {
       outcome: outcomeOf(event),
@@ -46,10 +46,9 @@ function factsOf(event: Event): Facts {
   }
   if (event.kind === 'tool') return { asked: event.asked, outcome: event.outcome };
   if (event.kind !== 'compact') return {};
-  return {
-    attached: event.attached?.map(({ skill }) => skill),
-    texts: event.attached?.map(({ text }) => withoutCutNote(text)),
-  };
+  // A race: the skills that a resume recovers get times that may or may not tie.
+  const attached = wasResumed ? event.attached?.toSorted((a, b) => a.skill.localeCompare(b.skill)) : event.attached;
+  return { attached: attached?.map(({ skill }) => skill), texts: attached?.map(({ text }) => withoutCutNote(text)) };
 }
 
 function memoriesIn({ setup, events }: Trace): string[] {
@@ -78,6 +77,7 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
   const predictions = model.events.filter(isCompared);
   const events = build.events.filter(isCompared);
   const memories = memoriesIn(model);
+  const firstRestart = [...events, { kind: 'restart' }].findIndex(({ kind }) => kind === 'restart');
   let known: ReadonlyMap<string, string> | undefined;
   for (let place = 0; place < Math.max(predictions.length, events.length); place++) {
     const [prediction, event] = [predictions[place], events[place]];
@@ -89,7 +89,7 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
       );
       return { aspect: 'events', ...at, predicted: told[0] ?? '', seen: told[1] ?? '' };
     }
-    let facts = [factsOf(prediction), factsOf(event)];
+    let facts = [factsOf(prediction, place > firstRestart), factsOf(event, place > firstRestart)];
     if (prediction.kind === 'context' && event.kind === 'context') {
       const before = known;
       const touchedFiles = predictions.some(

@@ -80,7 +80,8 @@ export const commandsOf = perObject((trace: Trace): Command[] => {
     else if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') {
       const file = soleSkill(world, event.skill);
       const allowed = file && listField(file, 'allowed-tools');
-      if (!allowed) doubtfulTurn = turn;
+      // A nested skill's grant is left to grants.in-nested-skill.
+      if (!allowed || (file.place === 'below' && allowed.length > 0)) doubtfulTurn = turn;
       // Of the earlier turns, the latest few are enough to show a grant that outlived its own.
       listings = listings.filter((listing) => listing.turn === turn || listing.index >= (listings.at(-20)?.index ?? 0));
       listings.push({

@@ -1,7 +1,7 @@
-import { control, invoking, marker, NO_BUNDLED, rawSkill, settings, shows } from '../../authoring.ts';
+import { control, invoking, marker, NO_BUNDLED, rawSkill, settings, shows, skill } from '../../authoring.ts';
 import { changelog, docs, examples, observed, type Rule, since } from '../../rule.ts';
 import type { Content } from '../../scenario.ts';
-import { FRONTMATTER } from '../sections.ts';
+import { BUNDLED, FRONTMATTER } from '../sections.ts';
 
 const HIDE = 'disable-model-invocation: true';
 
@@ -25,6 +25,7 @@ export const rules: Rule[] = examples((claim) => ({
     ...headed('comment', 'description: fix #12 now'),
     ...headed('twice', 'description: first\ndescription: last'),
     ...headed('spelling', 'Description: Capital\ndisable_model_invocation: true\ndisableModelInvocation: true'),
+    ...skill('claude-api'),
     ...headed('junk', 'description: Junk\nuser-invocable: maybe'),
     ...headed(
       'portable',
@@ -39,6 +40,12 @@ export const rules: Rule[] = examples((claim) => ({
       claude: invoking('portable', 'bare'),
       expect: [
         control({ described: ['portable'] }),
+        claim(
+          'names.own-outlives-bundled',
+          BUNDLED,
+          "`disableBundledSkills` spares a project's own skill that is named `claude-api`, like a bundled one.",
+          { listed: ['claude-api'] },
+        ),
         claim(
           'frontmatter.malformed',
           since('2.1.186', docs('skills', 'skill-not-triggering')),

@@ -87,6 +87,27 @@ export const rules: Rule[] = [
     ),
   }),
   ...examples((claim) => ({
+    title: 'A grant from a nested skill',
+    files: { ...skill('inner', { folder: 'pkg', header: 'allowed-tools: Bash(touch *)' }), 'pkg/file.txt': 'text' },
+    steps: [
+      {
+        say: 'look',
+        claude: [{ read: 'pkg/file.txt' }, { bash: 'touch control' }],
+        expect: control({ prompted: ['Bash'] }),
+      },
+      {
+        say: '/inner',
+        claude: [{ bash: 'touch granted' }],
+        expect: claim(
+          'grants.in-nested-skill',
+          PRE_APPROVAL,
+          "A nested skill's `allowed-tools` spares the prompt like any project skill's.",
+          { invoked: ['inner'], prompted: [] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
     title: 'A broad deny rule and a narrow ask rule',
     files: settings({ permissions: { deny: ['Bash(touch *)'], ask: ['Bash(touch asked)'] } }),
     steps: [

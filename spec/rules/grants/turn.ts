@@ -10,7 +10,7 @@ const source = docs('skills', 'pre-approve-tools-for-a-skill');
 
 const witness: Scenario = {
   title: 'A grant by either route, on a reply that streams slowly, and the turns after it',
-  pace: 60,
+  pace: 100,
   files: {
     ...skill('ship', { header: 'allowed-tools: Bash(touch *)' }),
     ...skill('narrow', { header: 'allowed-tools: Bash(touch only)' }),

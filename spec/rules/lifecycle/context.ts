@@ -77,9 +77,11 @@ export const rules: Rule[] = [
     source: LIFECYCLE,
     witness,
     judge: (trace, tally) =>
-      eachRequest(trace, ({ event, index, turn }, current) => {
+      eachRequest(trace, ({ event, index, turn, lastRestart }, current) => {
         for (const load of current) {
           if (load.index > turn) break;
+          // Left to resume.parallel-body-stays.
+          if (load.event.batch && load.index < lastRestart) continue;
           tally.check(event.bodies?.includes(bodyOf(load.event) ?? '') === true, () => ({
             events: [load.index, index],
             expected: `the text of ${load.event.skill} is still there`,

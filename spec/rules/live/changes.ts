@@ -39,6 +39,8 @@ export const rules: Rule[] = [
       const [start] = momentsOf(trace);
       for (const { event, index, world } of each(trace, 'invoke')) {
         if (!world || world.named.has(event.skill) || !soleSkill(start?.world, event.skill)) continue;
+        // Left to live.remove-activated.
+        if (soleSkill(start?.world, event.skill)?.header?.paths) continue;
         tally.require(event.outcome === 'refused', () => ({
           events: [index],
           expected: `${event.skill} is gone`,
@@ -186,6 +188,28 @@ export const rules: Rule[] = [
           observed,
           'A rescan that is asked for announces what is new, and not the whole listing again.',
           { listed: ['new'], count: { 'About old': 1 } },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A skill with paths, deleted after a file has matched',
+    files: { ...skill('typed', { header: 'paths: "*.ts"' }), 'main.ts': 'text' },
+    steps: [
+      {
+        say: 'a matching file',
+        claude: [{ read: 'main.ts' }, { skill: 'typed' }],
+        expect: control({ invoked: ['typed'] }),
+      },
+      { write: { '.claude/skills/typed': null } },
+      {
+        say: 'again',
+        claude: invoking('typed'),
+        expect: claim(
+          'live.remove-activated',
+          docs('skills', 'remove-a-skill'),
+          'A deleted skill no longer runs, even one whose `paths` had matched.',
+          { refused: ['typed'] },
         ),
       },
     ],

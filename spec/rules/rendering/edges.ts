@@ -17,15 +17,25 @@ export const rules: Rule[] = [
       ...body('commas', '[$foo][$bar]', 'arguments: foo, bar'),
       ...body('escape', '[\\$1.00][\\$ARGUMENTS][\\$foo][\\$other][\\\\$1] $0', 'arguments: foo'),
       ...body('triple', '[\\\\\\$1] $0'),
+      ...body('awk', "awk '{print $1}'"),
       ...body('first', '[$0]'),
       ...body('pad', '[$ARGUMENTS]'),
     },
     steps: [
       {
         say: '/many a b c d e f g h i j k l',
-        claude: ['price', 'edge', 'names', 'commas', 'escape', 'triple'].map((name) => ({ skill: name, args: 'a b' })),
+        claude: ['price', 'edge', 'names', 'commas', 'escape', 'triple', 'awk'].map((name) => ({
+          skill: name,
+          args: 'a b',
+        })),
         expect: [
           control(shows(['many=[j]'])),
+          claim(
+            'rendering.index-in-awk',
+            SUBSTITUTIONS,
+            "Unescaped, the `$1` in `awk '{print $1}'` is a placeholder too.",
+            shows(["awk '{print b}'"]),
+          ),
           claim(
             'rendering.two-digit-index',
             SUBSTITUTIONS,

@@ -63,6 +63,27 @@ export const rules: Rule[] = [
     ],
   })),
   ...examples((claim) => ({
+    title: 'A skill invoked between two reads in one reply, then a resume',
+    files: { ...skill('between'), 'file.txt': 'text' },
+    steps: [
+      {
+        say: 'all at once',
+        claude: [{ parallel: [{ read: 'file.txt' }, { skill: 'between' }, { read: 'file.txt' }] }],
+        expect: control(shows([marker('between')])),
+      },
+      { restart: 'resume' },
+      {
+        say: 'back again',
+        expect: claim(
+          'resume.parallel-body-stays',
+          LIFECYCLE,
+          'A skill that was invoked among other calls in one reply is still in the conversation after a resume.',
+          shows([marker('between')]),
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
     title: 'CLAUDE.md, edited before a resume',
     files: { 'CLAUDE.md': 'FIRST-MEMORY' },
     steps: [

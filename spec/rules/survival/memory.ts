@@ -194,18 +194,31 @@ export const rules: Rule[] = [
     files: {
       '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE',
       'pkg/CLAUDE.md': 'NESTED-MEMORY',
-      'pkg/main.ts': 'text',
+      'pkg/main.ts': 'FILE-TEXT',
     },
     steps: [
-      { say: 'look', claude: [{ read: 'pkg/main.ts' }] },
+      {
+        say: 'look',
+        claude: [{ read: 'pkg/main.ts' }],
+        expect: control(shows(['FILE-TEXT', 'SCOPED-RULE', 'NESTED-MEMORY'])),
+      },
       { compact: 'manual' },
       {
         say: 'carry on',
         expect: claim(
           'survival.recent-read-restores',
           observed,
-          'Nested memory and scoped rules are back at once if their file was among the last ones read.',
+          'Nested memory and scoped rules are back at once if few files were read.',
           shows(['SCOPED-RULE', 'NESTED-MEMORY']),
+        ),
+      },
+      {
+        say: 'and on',
+        expect: claim(
+          'survival.files-not-read-again',
+          observed,
+          'After a compaction Claude is told which files it had read, and is not given their text again.',
+          shows([], ['FILE-TEXT']),
         ),
       },
     ],

@@ -1,0 +1,17 @@
+import { test } from 'vitest';
+import { buildSubject } from '../harness/build-subject.ts';
+import { firstDifference } from '../properties/fuzz/compare.ts';
+import { judgeExpectations } from '../spec/expectations.ts';
+import { deviationsOf } from './deviations.ts';
+import { describe } from './listing.ts';
+import { simulate } from './simulate.ts';
+import { CASES, scenarioOfCase } from './testing/cases.ts';
+
+describe.each(['2.1.240', '2.1.358'])('%s', (version) => {
+  test.concurrent.for(Object.keys(CASES))('does what the model does with: %s', async (title, { expect }) => {
+    const scenario = scenarioOfCase(title);
+    const trace = await (await buildSubject(version)).run(scenario);
+    expect(judgeExpectations(scenario, trace)).toMatchObject({ verdict: 'holds', violations: [] });
+    expect(firstDifference(simulate(scenario, deviationsOf(version)), trace)).toBeUndefined();
+  });
+});

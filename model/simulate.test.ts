@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { scenarioAt } from '../properties/generators/scenarios.ts';
+import { invoking, settings, skill } from '../spec/authoring.ts';
+import { RULES } from '../spec/catalogue.ts';
+import { judgeExpectations } from '../spec/expectations.ts';
+import { Unobservable } from '../spec/subject.ts';
+import { deviationsOf } from './deviations.ts';
+import { parseDocument } from './frontmatter.ts';
+import { describe } from './listing.ts';
+import { simulate } from './simulate.ts';
+import { modelSubject } from './subject.ts';
+import { CASES, scenarioOfCase } from './testing/cases.ts';
+
+const PINNED = ['2.1.240', '2.1.358'];
+
+describe.each(PINNED)('the model of %s', (version) => {
+  test.each(Object.keys(CASES))('meets the expectations of: %s', (title) => {
+    const scenario = scenarioOfCase(title);
+    expect(judgeExpectations(scenario, simulate(scenario, deviationsOf(version)))).toMatchObject({
+      verdict: 'holds',
+      violations: [],
+    });
+  });
+});
+
+function digest(scenario, version) {
+  let seen;
+  try {
+    seen = simulate(scenario, version && deviationsOf(version)).events;
+  } catch (error) {
+    seen = `${error.constructor.name}: ${error.message}`;
+  }
+  const json = JSON.stringify(seen, (_, value) => (value instanceof Map ? [...value] : value));
+  return createHash('sha256').update(json).digest('hex').slice(0, 6);
+}
+
+// The tests on real builds show that these traces are right. This one holds them still without a build, in a second.
+describe('the traces of the model', () => {
+  const groups = {
+    'the cases': Object.keys(CASES).map(scenarioOfCase),
+    'the catalogue': [...new Set(RULES.map(({ scenario }) => scenario))],
+    'generated sessions': Array.from({ length: 80 }, (_, run) => scenarioAt(1, run)),
+  };
+  test.each(Object.entries(groups))('are unchanged on %s', (_, list) => {
+    const lines = list.map(
+      (scenario) =>
+        `${[undefined, '2.1.201', ...PINNED].map((version) => digest(scenario, version)).join(' ')} ${scenario.title}`,
+    );
+    expect(lines.join('\n')).toMatchSnapshot();
+  });
+});
+
+test.each([
+  [{ terminal: true }, 'the terminal'],
+  [{ args: ['--bare'] }, 'the flag --bare'],
+  [{ args: ['--model', 'opus'] }, 'the model opus'],
+  [{ args: ['--settings', 'file.json'] }, 'a settings file named by a flag'],
+  [{ env: { OTHER: '1' } }, 'the variable OTHER'],
+  [{ files: settings({ hooks: {} }) }, 'the setting hooks'],
+  [{ files: settings({ permissions: { defaultMode: 'plan' } }) }, 'the setting defaultMode'],
+  [{ steps: [{ say: '/clear' }] }, 'the built-in clear'],
+  [{ steps: [{ say: '/init' }] }, 'the built-in init'],
+  [{ steps: [{ say: 'a', expect: { described: ['loop'] } }] }, 'the built-in loop'],
+  [{ steps: [{ say: 'a', claude: [{ bash: 'ls' }] }] }, 'only plain echo, cat and touch'],
+  [{ steps: [{ say: 'a', claude: [{ bash: 'cat' }] }] }, 'only plain echo, cat and touch'],
+  [{ steps: [{ say: 'a', claude: [{ bash: 'echo a > b' }] }] }, 'only plain echo, cat and touch'],
+  [{ steps: [{ say: 'a', claude: [{ bash: 'sudo echo a' }] }] }, 'only plain echo, cat and touch'],
+  [{ steps: [{ say: 'a', claude: [{ write: '.claude/skills/a/SKILL.md' }] }] }, 'protected folders'],
+  [{ steps: [{ say: 'a', claude: [{ tool: 'Grep', input: {} }] }] }, 'the tool Grep'],
+  [
+    {
+      files: settings({ permissions: { allow: ['Bash(* a)'] } }),
+      steps: [{ say: 'a', claude: [{ bash: 'touch a' }] }],
+    },
+    'a wildcard only at the end',
+  ],
+])('%j is beyond the model', (scenario, reason) => {
+  const play = () => simulate({ title: 't', steps: [{ say: 'hello' }], ...scenario });
+  expect(play).toThrow(Unobservable);
+  expect(play).toThrow(reason);
+});
+
+test.each([
+  [
+    { steps: [{ say: 'a' }, { say: '/quiet', claude: invoking('quiet') }] },
+    'step 2: the turn ended with scripted replies unused',
+  ],
+  [
+    { env: { DISABLE_AUTO_COMPACT: '1' }, steps: [{ compact: 'manual' }, { compact: 'auto' }] },
+    'step 2: no compaction happened',
+  ],
+])('%j leaves its script', (scenario, message) => {
+  expect(() =>
+    simulate({ title: 't', files: skill('quiet', { header: 'user-invocable: false' }), ...scenario }),
+  ).toThrow(message);
+});
+
+test.each([
+  ['---\na: "b\n---\n', 'malformed'],
+  ['\n---\na: b\n---\n', 'not-first'],
+  ['--- \na: b\n', 'unclosed'],
+  ['---\na: b --- c\n---\n', 'cut-short'],
+  ['---\na: b\n---\n', undefined],
+  ['Text\n\n---\nMore', undefined],
+])('the header of %j has the flaw %s', (text, flaw) => {
+  expect(parseDocument(text, deviationsOf('2.1.358')).flaw).toBe(flaw);
+});
+
+test('a deviation applies from its first build and up to the one that lacks it', () => {
+  const has = (version) =>
+    ['no-dedup', 'resume-forgets-copies', 'label-is-a-name'].map((id) => deviationsOf(version).has(id));
+  expect(['2.1.201', '2.1.202'].map(has)).toEqual([
+    [true, false, true],
+    [false, true, true],
+  ]);
+  expect([modelSubject(), modelSubject('2.1.240')]).toMatchObject([
+    { name: 'model', kind: 'model' },
+    { name: 'model@2.1.240', version: '2.1.240' },
+  ]);
+});
