@@ -81,15 +81,13 @@ export class Build {
     const { disk, saved } = this;
     const { files } = saved;
     saved.files = new Map();
-    if (!this.host.deviations.has('compaction-reads-files-again')) {
-      const recent = disk.byDate(new Set([...files.keys(), ...memory.keys()])).slice(-FILES_RESTORED);
-      this.#remember(recent.filter((path) => memory.has(path)).map((path) => ({ path, text: memory.get(path) ?? '' })));
-      return;
-    }
-    const read = [...files].filter(([, how]) => how === 'read').map(([file]) => file);
-    for (const file of disk.byDate(new Set(files.keys())).slice(-FILES_RESTORED)) {
-      if (read.includes(file)) this.used(file, 'read');
-      this.conversation.add(disk.read(file) ?? '');
+    for (const path of disk.byDate(new Set([...files.keys(), ...memory.keys()])).slice(-FILES_RESTORED)) {
+      const text = memory.get(path);
+      if (text !== undefined) this.#remember([{ path, text }]);
+      else if (this.host.deviations.has('compaction-reads-files-again')) {
+        this.conversation.add(disk.read(path) ?? '');
+        if (files.get(path) === 'read') this.used(path, 'read');
+      }
     }
   }
 

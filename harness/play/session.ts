@@ -108,7 +108,7 @@ class Session {
   async #open(): Promise<void> {
     const { files, start } = this.#setup;
     this.#sandbox.write(files);
-    this.#sandbox.dateInOrder([...files.keys()].filter((path) => !path.includes('/.claude/')));
+    this.#sandbox.dateInOrder([...files.keys()]);
     this.#sandbox.write(new Map([[start, { folder: true }]]));
     answerDialogs(this.#sandbox, this.#setup);
     this.#prefix = await managedPrefix(
