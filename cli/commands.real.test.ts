@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scenarioText } from '../harness/files/scenario-file.ts';
 import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
-import { describe } from '../model/listing.ts';
 import { hook, invoking, skill } from '../spec/authoring.ts';
 import { cli, cliJson, ROOT } from './testing/run-cli.ts';
 

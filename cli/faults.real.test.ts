@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { fetchBuild } from '../harness/builds/cache.ts';
 import { fakeNpm, impostor, tamperingWrapper } from '../harness/testing/fake-builds.ts';
 import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
-import { describe } from '../model/listing.ts';
 import { hook } from '../spec/authoring.ts';
 import { cli, cliJson, isRunning, written } from './testing/run-cli.ts';
 

@@ -1,10 +1,13 @@
-import { baseDirectoryOf } from './wording.ts';
+import { baseDirectoryOf, isAlreadyLoadedNote } from './wording.ts';
+
+const LONGEST_NOTE = 300;
 
 /**
  * Finds the name under which a build keeps a skill. A skill may be called by an alias, which the build echoes, while a
  * compaction attaches it under the name of its folder.
  */
 export class SkillNames {
+  readonly #withOpening = new Set<string>();
   readonly #listed = new Set<string>();
   /** The folder that each alias is known to lead to. */
   readonly #folders: Map<string, string>;
@@ -17,8 +20,20 @@ export class SkillNames {
     for (const name of names) this.#listed.add(name);
   }
 
+  /** A short text that names a skill whose earlier texts had an opening line, and has none: a note in new words. */
+  isStrangeNote(skill: string, text: string): boolean {
+    return (
+      this.#withOpening.has(skill) &&
+      baseDirectoryOf(text) === undefined &&
+      !isAlreadyLoadedNote(text) &&
+      text.length < LONGEST_NOTE &&
+      text.includes(`/${skill}`)
+    );
+  }
+
   /** `text` is what the invocation added: a body or a note. */
   of(called: string, text: string): string {
+    if (baseDirectoryOf(text) !== undefined) this.#withOpening.add(called);
     const alias = called.slice(called.lastIndexOf(':') + 1);
     const directory =
       baseDirectoryOf(text)?.replaceAll('\\', '/') ?? (this.#listed.has(called) ? undefined : this.#folders.get(alias));

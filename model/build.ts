@@ -116,7 +116,7 @@ export class Build {
       .map((entry) => ({
         name: entry.name,
         heading: headingOf(host, entry),
-        description: parts.describe(host, entry),
+        description: parts.descriptionOf(host, entry),
       }));
     this.conversation.announce(host, parts, entries, this.uses);
   }

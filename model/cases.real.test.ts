@@ -1,9 +1,8 @@
-import { test } from 'vitest';
+import { describe, test } from 'vitest';
 import { buildSubject } from '../harness/build-subject.ts';
 import { firstDifference } from '../properties/fuzz/compare.ts';
 import { judgeExpectations } from '../spec/expectations.ts';
 import { deviationsOf } from './deviations.ts';
-import { describe } from './listing.ts';
 import { simulate } from './simulate.ts';
 import { CASES, scenarioOfCase } from './testing/cases.ts';
 

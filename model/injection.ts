@@ -1,17 +1,13 @@
 import type { Host } from './settings.ts';
 import type { Skill } from './skill.ts';
 
-const COMMAND = /```!\s*\n?([\s\S]*?)\n?```|(?<=^|\s)!`([^`]+)`/g;
+const COMMAND = /```!([\s\S]*?)```|!(?<!\S!)`([^`]+)`/g;
 
 export const SHELL_DISABLED = '[shell command execution disabled by policy]';
 const NOT_RUN =
   "[shell command not run: this session's safety check reviews only commands that Claude runs itself. If you need this " +
   'output, read the command in the file that this skill or command came from, and run it with the shell tool.]';
 export const NO_OUTPUT = '(Bash completed with no output)';
-
-export function injectsCommands(text: string): boolean {
-  return text.search(COMMAND) >= 0;
-}
 
 /** `run` gives a command's output, or undefined if it failed or may not run; then so is the result. */
 export function inject(
@@ -20,7 +16,7 @@ export function inject(
   text: string,
   run: (command: string) => string | undefined,
 ): string | undefined {
-  if (!text.includes('!')) return text;
+  if (!text.includes('!`') && !text.includes('`!')) return text;
   if (host.settings.values.disableSkillShellExecution && skill.level !== 'managed')
     return text.replace(COMMAND, SHELL_DISABLED);
   if (skill.level === 'nested' && host.deviations.has('nested-commands-never-run'))

@@ -33,7 +33,7 @@ function sanitised(text: string): string {
     .replace(/[\r\n]/g, ' ');
 }
 
-export function describe(host: Host, entry: Named): string {
+export function descriptionOf(host: Host, entry: Named): string {
   if (overrideOf(host, entry) === 'name-only') return '';
   const cap = host.settings.values.skillListingMaxDescChars ?? DESCRIPTION_CAP;
   const whole = [withScope(host, entry), entry.skill.whenToUse].filter(Boolean).join(' - ');

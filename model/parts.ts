@@ -2,7 +2,7 @@ import { compact } from './compaction.ts';
 import { admit } from './dedup.ts';
 import { discover, nestedSkills } from './discovery.ts';
 import { inject } from './injection.ts';
-import { describe, fitListing } from './listing.ts';
+import { descriptionOf, fitListing } from './listing.ts';
 import { standingMemory } from './memory.ts';
 import { nameSkills } from './names.ts';
 import { permit } from './permissions.ts';
@@ -18,7 +18,7 @@ export const PARTS = {
   visibleToClaude,
   forClaude,
   isForUser,
-  describe,
+  descriptionOf,
   fitListing,
   render,
   inject,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scenarioAt } from '../properties/generators/scenarios.ts';
 import { invoking, settings, skill } from '../spec/authoring.ts';
 import { RULES } from '../spec/catalogue.ts';
@@ -7,7 +7,6 @@ import { judgeExpectations } from '../spec/expectations.ts';
 import { Unobservable } from '../spec/subject.ts';
 import { deviationsOf } from './deviations.ts';
 import { parseDocument } from './frontmatter.ts';
-import { describe } from './listing.ts';
 import { simulate } from './simulate.ts';
 import { modelSubject } from './subject.ts';
 import { CASES, scenarioOfCase } from './testing/cases.ts';

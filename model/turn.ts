@@ -86,7 +86,7 @@ export class Turn {
       rest = typed.args;
     }
     const outcomes = stack.map((entry) => {
-      const { outcome } = this.#run(entry, rest, 'user', []);
+      const { outcome } = this.#run(entry, rest, 'user', this.#build.conversation.bodies);
       const skill = typeof outcome === 'object' ? entry.name : name;
       emit({
         kind: 'invoke',

@@ -1,7 +1,6 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { buildSubject } from '../harness/build-subject.ts';
 import { DEVIATIONS, deviationsOf } from '../model/deviations.ts';
-import { describe } from '../model/listing.ts';
 import { simulate } from '../model/simulate.ts';
 import { modelSubject } from '../model/subject.ts';
 import { withExpectations } from '../reports/baseline.ts';

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { describe } from '../model/listing.ts';
+import { describe, expect, test } from 'vitest';
 import { simulate } from '../model/simulate.ts';
 import { modelSubject } from '../model/subject.ts';
 import { INVARIANTS, RULES } from '../spec/catalogue.ts';
@@ -83,5 +82,15 @@ test.each(INVARIANTS)('$id does not hold when nothing happened', (rule) => {
 test('a violation reads as a short proof', () => {
   const rule = ruleOf('grants.cleared-on-next-message');
   const trace = FAULTS.find(([name]) => name === 'keeps the grant')[2](rule.scenario);
-  expect(proofOf(trace, judge(rule, trace).violations[0])).toMatchInlineSnapshot();
+  expect(proofOf(trace, judge(rule, trace).violations[0])).toMatchInlineSnapshot(`
+    {
+      "expected": "a prompt, since a new turn has begun",
+      "seen": "none",
+      "steps": [
+        "step 2: the user types /ship: its text is added (41 tokens)",
+        "step 3: the user says "next, then invoke it"",
+        "step 3: Claude calls Bash "touch after-typed": no prompt, it ran",
+      ],
+    }
+  `);
 });

@@ -204,6 +204,7 @@ export class Recorder {
     const launch = wording.skillResult(call.result ?? '');
     if (!launch) throw unrecognised('the result of a Skill call');
     const block = launch.forked ? undefined : texts.shift();
+    if (block && this.#names.isStrangeNote(launch.skill, block.text)) throw unrecognised('the note on a repeat');
     if (block) call.outcome = wording.isAlreadyLoadedNote(block.text) ? 'note' : this.#loaded(ownText(block));
     else if (launch.forked) call.outcome = 'forked';
     else return false;

@@ -14,7 +14,9 @@ export async function record(scenario, version = '2.1.358') {
   const inspect = (sandbox) => {
     for (const name of ['repo', 'home']) cpSync(join(sandbox.root, name), join(root, name), { recursive: true });
     const projects = join(root, 'home/.claude/projects');
-    const [recorded] = readdirSync(projects);
+    const recorded = readdirSync(projects).find((name) =>
+      readdirSync(join(projects, name)).some((file) => file.endsWith('.jsonl')),
+    );
     const own = join(projects, join(root, 'repo', scenario.start ?? '').replace(/\W|_/g, '-'));
     cpSync(join(projects, recorded), own, { recursive: true });
     sessions = readdirSync(own)

@@ -81,7 +81,7 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
       const namesSkill = (signs[sign] ?? Infinity) < end;
       while ((signs[sign] ?? Infinity) < end) sign++;
       const kind = whole ? bulkKind(lines, start, end) : undefined;
-      if (kind === 'reply') lastReply = [start, end];
+      if (kind === 'reply') [lastReply, found.isSession] = [[start, end], true];
       if (kind === 'reply' && !namesSkill && !builder.isWaiting) return builder.replied();
       if (kind === 'other' && !namesSkill) return;
       noteActivity();

@@ -132,7 +132,7 @@ export class TraceBuilder {
     if (results.length > 0 || isCompactSummary) return;
     const text = textIn(message?.content);
     const call = this.#calls.get(sourceToolUseID ?? '');
-    if (call && !wording.isFraming(text)) {
+    if (call && !wording.isFraming(text) && !this.#names.isStrangeNote(call.event.skill, text)) {
       this.#settle(call.event, text);
       this.#calls.delete(sourceToolUseID ?? '');
     } else if (isMeta && this.#typed && parentUuid === this.#typed.uuid && !wording.isFraming(text)) {

@@ -90,7 +90,7 @@ const CASES = [
   ],
   [
     'cut',
-    'from line 202 on',
+    'from line 201 on',
     {
       files: skill('it', { body: [{ fill: 30_000, with: `${'x'.repeat(99)}\n` }, 'BODY-it.'] }),
       steps: [callIt, ...compaction],

@@ -5,7 +5,7 @@ import { systemManagedFolder } from '../../harness/places.ts';
 import { configFolder } from '../../harness/transcripts/locate.ts';
 import type { Deviations } from '../../model/deviations.ts';
 import { discover, nestedSkills, projectFolders } from '../../model/discovery.ts';
-import { describe, fitListing, headingOf, listingBudget } from '../../model/listing.ts';
+import { descriptionOf, fitListing, headingOf, listingBudget } from '../../model/listing.ts';
 import { type Named, nameSkills } from '../../model/names.ts';
 import { type Host, hasBundledSkills, hostOf, parseJson } from '../../model/settings.ts';
 import type { Skill } from '../../model/skill.ts';
@@ -110,7 +110,7 @@ export function takeInventory(host: Host, wanted?: string): Inventory {
   const entries = visibleToClaude(host, nameSkills(host, { atStart, nested: [], activated: [] })).map((entry) => ({
     name: entry.name,
     heading: headingOf(host, entry),
-    description: describe(host, entry),
+    description: descriptionOf(host, entry),
   }));
   const fitted = fitListing(
     entries,

@@ -41,6 +41,15 @@ export const FEATURES = [
 
 export type Feature = (typeof FEATURES)[number];
 
+/** Some rules need several features together and few others, which chance alone seldom gives. */
+export const THEMES: Feature[][] = [
+  ['tree', 'clashes'],
+  ['tree', 'clashes', 'personal', 'commands'],
+  ['tree', 'restarts'],
+  ['grants', 'permissionRules'],
+  ['sizes', 'compaction'],
+];
+
 /** An index into whatever choices there are when the plan is carried out. It shrinks towards the plainest. */
 const choice = fc.noBias(fc.nat(1_000_000));
 
@@ -66,6 +75,7 @@ export const MOST_STEPS = 64;
 /** Plans name nothing: `realise` resolves their indexes against the files and the session so far. */
 export const plans = fc.record({
   features: fc.noBias(fc.tuple(...FEATURES.map(() => fc.boolean()))),
+  theme: choice,
   start: choice,
   options: choice,
   skills: fc.noBias(fc.array(skillPlan, { minLength: 1, maxLength: 14, size: 'max' })),

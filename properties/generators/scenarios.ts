@@ -1,11 +1,15 @@
 import fc from 'fast-check';
 import type { Scenario } from '../../spec/scenario.ts';
-import { FEATURES, type Has, type Plan, plans } from './plan.ts';
+import { FEATURES, type Has, next, type Plan, plans, THEMES } from './plan.ts';
 import { planProject } from './project.ts';
 import { StepWriter } from './steps.ts';
 
 export function realise(plan: Plan): Scenario {
-  const on = new Set(FEATURES.filter((_, index) => plan.features[index]));
+  const theme = THEMES[plan.theme % (3 * THEMES.length)];
+  const on = new Set([
+    ...(theme ?? []),
+    ...FEATURES.filter((_, index) => plan.features[index] && (!theme || (index + next(plan.theme)) % 4 === 0)),
+  ]);
   const has: Has = (feature) => on.has(feature);
   const project = planProject(plan, has);
   const writer = new StepWriter(project, has);

@@ -59,9 +59,14 @@ function toolLines({ tools }: SkillPlan, has: Has): string[] {
   ];
 }
 
+const prose = (length: number, unit = 'word '): string => `${unit.repeat(length).slice(0, length - 1)}.`;
+const LONG_DESCRIPTIONS = [
+  ...[1_535, 1_536, 1_537, 300, 700].map((length) => `description: ${prose(length)}`),
+  `description: ${prose(1_000)}\nwhen_to_use: ${prose(533)}`,
+];
+const FOREIGN_DESCRIPTIONS = [`description: ${prose(120, '技能')}`, `description: ${prose(1_601, '😀')}`];
+
 function descriptionLines({ description }: SkillPlan, name: string, has: Has): string {
-  const prose = (length: number, unit = 'word '): string => `${unit.repeat(length).slice(0, length - 1)}.`;
-  const long = [1_535, 1_536, 1_537, 300, 700].map((length) => `description: ${prose(length)}`);
   const odd = [
     '',
     `description: Use when: ${name}`,
@@ -75,12 +80,8 @@ function descriptionLines({ description }: SkillPlan, name: string, has: Has): s
   return pick(description, [
     ...Array<string>(5).fill(`description: About ${name}`),
     `description: About ${name}\nwhen_to_use: When it is asked for`,
-    ...when(
-      has('longDescriptions') || has('listingBudget'),
-      ...long,
-      `description: ${prose(1_000)}\nwhen_to_use: ${prose(533)}`,
-    ),
-    ...when(has('scripts'), `description: ${prose(120, '技能')}`, `description: ${prose(1_601, '😀')}`),
+    ...when(has('longDescriptions') || has('listingBudget'), ...LONG_DESCRIPTIONS),
+    ...when(has('scripts'), ...FOREIGN_DESCRIPTIONS),
     ...when(has('oddHeaders'), ...odd),
   ]);
 }
@@ -116,8 +117,9 @@ function paddingOf({ size }: SkillPlan, has: Has): Extract<Content, unknown[]> {
 function placeOf(plan: SkillPlan, name: string, start: string, has: Has): { folder: string; path: string } {
   const folder = pick(plan.place, [
     ...Array<string>(6).fill(start),
-    ...when(has('tree'), ...FOLDERS, '<above>'),
-    ...when(has('personal'), '~', '~'),
+    ...when(has('tree'), ...FOLDERS, '<above>', ...Array<string>(6).fill('app/web/ui')),
+    ...when(has('tree') && has('clashes'), ...Array<string>(6).fill('.')),
+    ...when(has('personal'), '~', '~', '~', '~'),
     ...when(has('addedFolder'), ADDED_FOLDER),
     ...when(has('plugin'), PLUGIN_FOLDER),
   ]);

@@ -116,7 +116,8 @@ export class StepWriter {
   #say(plan: StepPlan): void {
     const claude = this.#moves(plan);
     const mentions = this.#has('gates') && plan.target % 8 === 0;
-    const usage = this.#has('window') && this.#exchanges > 1 ? [90_000, 140_000, 200_000][plan.target % 20] : undefined;
+    const usage =
+      this.#has('window') && this.#exchanges > 1 ? [90_000, 140_000, 150_000, 200_000][plan.target % 24] : undefined;
     this.steps.push({
       say: mentions ? `about /${this.#nameOf(plan.calls[0]?.[1] ?? 0)} now` : `message ${this.steps.length + 1}`,
       ...(claude.length > 0 && { claude }),

@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { cli, cliJson } from '../../cli/testing/run-cli.ts';
 import { record } from '../../harness/testing/recording.ts';
 import { scratchFile, scratchFolder } from '../../harness/testing/scratch.ts';
 import { Transcript } from '../../harness/testing/transcripts.ts';
-import { describe } from '../../model/listing.ts';
 import { invoking, skill } from '../../spec/authoring.ts';
 import { scenarios } from '../generators/scenarios.ts';
 import { firstPartOf } from './distil.ts';

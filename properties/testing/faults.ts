@@ -1,7 +1,7 @@
 import { capped, compact, costOf } from '../../model/compaction.ts';
 import { admit } from '../../model/dedup.ts';
 import { discover, skillsIn } from '../../model/discovery.ts';
-import { describe as describeSkill, fitListing } from '../../model/listing.ts';
+import { descriptionOf, fitListing } from '../../model/listing.ts';
 import { standingMemory } from '../../model/memory.ts';
 import { PARTS } from '../../model/parts.ts';
 import { NO_GRANTS, permit } from '../../model/permissions.ts';
@@ -131,7 +131,7 @@ export const FAULTS = [
   [
     'caps descriptions too early',
     ['listing.description-cap'],
-    withParts({ describe: (host, entry) => describeSkill(host, entry).slice(0, 1_535) }),
+    withParts({ descriptionOf: (host, entry) => descriptionOf(host, entry).slice(0, 1_535) }),
   ],
   [
     'drops names with descriptions',
@@ -209,7 +209,6 @@ export const FAULTS = [
       'compaction.per-skill-cap',
       'compaction.total-budget',
       'compaction.most-recent-first',
-      'resume.compacted-skill-returns',
     ],
     withParts({ compact: () => [] }),
   ],
@@ -263,6 +262,14 @@ export const FAULTS = [
           return compact([...earlier, ...newestFirst]);
         },
       };
+    }),
+  ],
+  [
+    'attaches only once',
+    ['resume.compacted-skill-returns'],
+    stateful(() => {
+      let compactions = 0;
+      return { compact: (all) => (compactions++ > 0 ? [] : compact(all)) };
     }),
   ],
   ['forgets invocations at a resume', ['compaction.after-resume'], withDeviation('resume-forgets-invoked')],

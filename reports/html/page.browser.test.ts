@@ -1,8 +1,7 @@
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import which from 'which';
 import { scratchFile } from '../../harness/testing/scratch.ts';
-import { describe } from '../../model/listing.ts';
 import { modelSubject } from '../../model/subject.ts';
 import { checkRules } from '../../properties/check.ts';
 import { RULES } from '../../spec/catalogue.ts';

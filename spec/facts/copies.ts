@@ -48,7 +48,7 @@ const EARLIER_KEPT = 8;
 /** How much of `body` a text begins with, if all that follows could be a note about the cut. */
 export function keptLength(text: string, body: string): number | undefined {
   let kept = Math.max(0, text.length - LONGEST_CUT_NOTE);
-  if (!body.startsWith(text.slice(0, kept))) return undefined;
+  if (body.slice(0, kept) !== text.slice(0, kept)) return undefined;
   while (kept < text.length && text[kept] === body[kept]) kept++;
   return kept;
 }

@@ -1,12 +1,16 @@
 import { posix } from 'node:path';
+import { perObject } from '../memo.ts';
 import type { Invocation } from './moments.ts';
+import type { SkillFile } from './skill-file.ts';
 
 const INLINE_CAT = /(?<=^|\s)!`cat ([\w./-]+)`/g;
 
+const catsIn = perObject(({ body }: SkillFile) => (body.includes('!`cat ') ? [...body.matchAll(INLINE_CAT)] : []));
+
 /** The files that a skill prints with `cat`, and what each holds: null if it is missing, undefined if not known. */
 export function printedFiles({ file, world }: Invocation): { placeholder: string; text: string | null | undefined }[] {
-  if (world.settings.disableSkillShellExecution || !file.body.includes('!`cat ')) return [];
-  return [...file.body.matchAll(INLINE_CAT)].map(([placeholder, name = '']) => {
+  if (world.settings.disableSkillShellExecution) return [];
+  return catsIn(file).map(([placeholder, name = '']) => {
     const entry = world.files.get(posix.resolve(world.setup.start, name)) ?? null;
     return { placeholder, text: entry === null || typeof entry === 'string' ? entry : undefined };
   });

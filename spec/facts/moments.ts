@@ -1,7 +1,7 @@
 import { perObject } from '../memo.ts';
 import type { Event, InvokeEvent, Trace } from '../trace.ts';
 import { injects, type SkillFile } from './skill-file.ts';
-import { changedWorld, firstWorld, soleSkill, type World } from './world.ts';
+import { changedWorld, deniesSkills, firstWorld, soleSkill, type World } from './world.ts';
 
 /** An event, with what was so when it happened. Positions are indexes of events; -1 is never. */
 export interface Moment<E extends Event = Event> {
@@ -21,13 +21,15 @@ type OfKind<K extends Event['kind']> = Extract<Event, { kind: K }>;
 /** Any other command may have changed any file. */
 const HARMLESS_COMMAND = /^(echo|cat|touch) [\w ./-]*$/;
 
+const UNKNOWN_CONTENT = { base64: '' };
+
 function worldAfter(world: World, event: Event, index: number): World | undefined {
   if (event.kind === 'write') return changedWorld(world, event.files, { index, reloaded: event.reloaded });
   if (event.kind !== 'tool' || event.outcome === 'refused') return world;
   if (event.name === 'Bash') return HARMLESS_COMMAND.test(event.input) ? world : undefined;
   if (event.name !== 'Write' && event.name !== 'Edit') return world;
   if (event.input.includes('/.claude/')) return undefined;
-  return changedWorld(world, new Map([[event.input, { base64: '' }]]), { index, reloaded: false });
+  return changedWorld(world, new Map([[event.input, UNKNOWN_CONTENT]]), { index, reloaded: false });
 }
 
 export const momentsOf = perObject((trace: Trace): Moment[] => {
@@ -86,6 +88,5 @@ export const invocationsOf = perObject((trace: Trace): Invocation[] =>
 
 /** Whether a prompt, a permission rule or an injected command could account for a refusal. */
 export function mayBeRefused({ event, world, file }: Invocation): boolean {
-  const rules = world.settings.permissions;
-  return event.asked === true || injects(file) || (rules?.deny ?? []).some((rule) => rule.startsWith('Skill'));
+  return event.asked === true || injects(file) || deniesSkills(world);
 }

@@ -140,3 +140,7 @@ export function isOpen(world: World, file: SkillFile, apartFrom?: string): boole
   if (!header || GATES.some((key) => key !== apartFrom && key in header)) return false;
   return apartFrom === 'skillOverrides' || world.settings.skillOverrides?.[file.name] === undefined;
 }
+
+export function deniesSkills({ settings }: World): boolean {
+  return settings.permissions?.deny?.some((rule) => rule.startsWith('Skill')) === true;
+}

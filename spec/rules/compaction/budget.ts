@@ -138,7 +138,7 @@ export const rules: Rule[] = [
           }));
         }
         for (const { skill: name, body, text, earlier, loadedAt } of returned(compaction)) {
-          const kept = keptLength(text, body) ?? 0;
+          const kept = text === body ? text.length : (keptLength(text, body) ?? 0);
           const isLatest = text === body || (!earlier.includes(text) && kept < body.length && kept > text.length / 2);
           tally[earlier.length > 0 ? 'check' : 'require'](isLatest, () => ({
             events: [loadedAt, compaction.index],

@@ -2,7 +2,7 @@ import { command, control, invoking, shows, skill } from '../../authoring.ts';
 import { accessBefore } from '../../facts/access.ts';
 import { each } from '../../facts/moments.ts';
 import { injects, openingOf, type SkillFile } from '../../facts/skill-file.ts';
-import { isOpen } from '../../facts/world.ts';
+import { deniesSkills, isOpen } from '../../facts/world.ts';
 import { abbreviate, isWithin, REPO } from '../../paths.ts';
 import { examples, type Invariant, invariant, observed, type Rule } from '../../rule.ts';
 import type { Scenario } from '../../scenario.ts';
@@ -95,8 +95,7 @@ export const rules: Rule[] = [
         const { event, index, world, lastRestart } = moment;
         const [folder, name = event.skill] = event.skill.includes(':') ? event.skill.split(':') : [];
         const files = world?.named.get(name) ?? [];
-        if (!world || event.asked || world.settings.permissions?.deny || world.files.has(`${REPO}/.gitignore`))
-          continue;
+        if (!world || event.asked || deniesSkills(world) || world.files.has(`${REPO}/.gitignore`)) continue;
         if (
           !files.every(
             (file) => isOpen(world, file) && file.name === name && !injects(file) && file.writtenAt === undefined,

@@ -23,7 +23,7 @@ const witness: Scenario = {
       say: '/whole a  "b c"  d',
       claude: [{ skill: 'whole' }, { skill: 'indexed', args: 'x y' }, { skill: 'named', args: 'x y' }],
     },
-    { say: '/indexed one two', claude: [{ skill: 'plain' }, { skill: 'plain', args: 'some words' }] },
+    { say: '/indexed one two', claude: [{ skill: 'plain', args: 'some words' }, { skill: 'plain' }] },
   ],
 };
 
@@ -137,7 +137,8 @@ export const rules: Rule[] = [
       for (const { file, body, index } of renderingsOf(trace)) {
         if (file.body.includes('$') || injects(file)) continue;
         const start = body.indexOf(openingOf(file));
-        const isWhole = body.startsWith(file.body.trimEnd(), start);
+        const written = file.body.trimEnd();
+        const isWhole = body.slice(start, start + written.length) === written;
         tally.check(isWhole && !body.slice(0, start).includes('description:'), () => ({
           events: [index],
           expected: `the body of ${file.name} as written`,

@@ -1,0 +1,31 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fetchBuild } from '../harness/builds/cache.ts';
+import { BENCH_BUILD, buildRows } from './bench/builds.ts';
+import { readingRows } from './bench/reading.ts';
+import { responsivenessRows } from './bench/responsiveness.ts';
+import { runIsolated } from './isolation.ts';
+
+// Prints the table of docs/performance.md. Name `builds`, `reading` or `responsiveness` to measure only that part.
+
+const PARTS = { builds: buildRows, reading: readingRows, responsiveness: responsivenessRows };
+const ISOLATED = '--isolated';
+const args = process.argv.slice(2);
+
+if (args.includes(ISOLATED)) {
+  const scratch = mkdtempSync(join(tmpdir(), 'bench-'));
+  console.log('| Work | Measured | Baseline | Outcome |\n| --- | --- | --- | --- |');
+  try {
+    for (const [name, rows] of Object.entries(PARTS)) {
+      if (args.length > 1 && !args.includes(name)) continue;
+      for await (const { work, measured, baseline, outcome } of rows(scratch))
+        console.log(`| ${work} | ${measured} | ${baseline} | ${outcome} |`);
+    }
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+} else {
+  await fetchBuild(BENCH_BUILD);
+  process.exitCode = await runIsolated('tsx', ['scripts/bench.ts', ISOLATED, ...args]);
+}
