@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../spec/subject.ts';
 
@@ -30,7 +30,9 @@ export function readText(file: string, maxBytes: number): string {
 /** Writes all of the text or none. */
 export function writeText(file: string, text: string): void {
   try {
-    writeFileAtomic.sync(file, text);
+    // Renaming over a device or a pipe would replace it.
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
+    else writeFileAtomic.sync(file, text);
   } catch (error) {
     throw fileError(file, error);
   }

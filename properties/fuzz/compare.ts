@@ -3,6 +3,7 @@ import { KEPT_CHARACTERS } from '../../model/compaction.ts';
 import { tell } from '../../spec/narrate.ts';
 import { abbreviate } from '../../spec/paths.ts';
 import { bodyOf, type ContextEvent, type Event, outcomeOf, type Trace } from '../../spec/trace.ts';
+import { Races } from './races.ts';
 /** The first place where a build's trace departs from the model's. */
 export interface Difference {
   /** The kind of event and the fact about it, which stay the same while a scenario is shrunk. */
@@ -23,19 +24,23 @@ function withoutCutNote(text: string): string {
 
 type Facts = Record<string, unknown>;
 
-function contextFacts(event: ContextEvent, memories: readonly string[], isLate: (name: string) => boolean): Facts {
-  const settled = event.listed?.filter((name) => !isLate(name)).sort();
+function contextFacts(event: ContextEvent, memories: readonly string[], races: Races): Facts {
+  const settled = event.listed?.filter((name) => !races.isLate(name)).sort();
   return {
     listed: settled,
     descriptions: event.descriptions && settled?.map((name) => event.descriptions?.get(name)),
-    bodies: event.bodies?.map(withoutCutNote).sort(),
+    bodies: event.bodies
+      ?.filter((body) => !races.mayBeLost(body))
+      .map(withoutCutNote)
+      .sort(),
     model: event.model,
     effort: event.effort,
     memory: memories.filter((memory) => event.texts?.some((text) => text.includes(memory))),
   };
 }
 
-function factsOf(event: Event, wasResumed: boolean): Facts {
+function factsOf(event: Event, memories: readonly string[], races: Races): Facts {
+  if (event.kind === 'context') return contextFacts(event, memories, races);
   if (event.kind === 'invoke') {
     return {
       outcome: outcomeOf(event),
@@ -46,8 +51,9 @@ function factsOf(event: Event, wasResumed: boolean): Facts {
   }
   if (event.kind === 'tool') return { asked: event.asked, outcome: event.outcome };
   if (event.kind !== 'compact') return {};
-  // A race: the skills that a resume recovers get times that may or may not tie.
-  const attached = wasResumed ? event.attached?.toSorted((a, b) => a.skill.localeCompare(b.skill)) : event.attached;
+  const attached = races.isOrderOpen
+    ? event.attached?.toSorted((a, b) => a.skill.localeCompare(b.skill))
+    : event.attached;
   return { attached: attached?.map(({ skill }) => skill), texts: attached?.map(({ text }) => withoutCutNote(text)) };
 }
 
@@ -77,8 +83,7 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
   const predictions = model.events.filter(isCompared);
   const events = build.events.filter(isCompared);
   const memories = memoriesIn(model);
-  const firstRestart = [...events, { kind: 'restart' }].findIndex(({ kind }) => kind === 'restart');
-  let known: ReadonlyMap<string, string> | undefined;
+  const races = new Races();
   for (let place = 0; place < Math.max(predictions.length, events.length); place++) {
     const [prediction, event] = [predictions[place], events[place]];
     const step = Math.min(prediction?.step ?? Infinity, event?.step ?? Infinity);
@@ -89,20 +94,8 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
       );
       return { aspect: 'events', ...at, predicted: told[0] ?? '', seen: told[1] ?? '' };
     }
-    let facts = [factsOf(prediction, place > firstRestart), factsOf(event, place > firstRestart)];
-    if (prediction.kind === 'context' && event.kind === 'context') {
-      const before = known;
-      const touchedFiles = predictions.some(
-        (other) => other.step === step && other.kind === 'tool' && other.name !== 'Bash',
-      );
-      // A race: what the use of a file brings may be announced a request late.
-      const isLate = (name: string): boolean =>
-        touchedFiles &&
-        before?.get(name) !== prediction.descriptions?.get(name) &&
-        before?.get(name) === event.descriptions?.get(name);
-      facts = [contextFacts(prediction, memories, isLate), contextFacts(event, memories, isLate)];
-      known = prediction.descriptions;
-    } else if (prediction.kind === 'compact' || prediction.kind === 'clear') known = undefined;
+    races.follow(prediction, event);
+    const facts = [prediction, event].map((either) => factsOf(either, memories, races));
     for (const [fact, predicted] of Object.entries(facts[0] ?? {})) {
       const seen = facts[1]?.[fact];
       if (predicted === undefined || seen === undefined || isDeepStrictEqual(predicted, seen)) continue;

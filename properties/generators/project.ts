@@ -94,8 +94,8 @@ export function planProject(plan: Plan, has: Has): Project {
       }),
       ...(has('window') && plan.options % 2 === 0 && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' }),
     },
-    // Between none and this, some builds lose a grant by a race.
-    pace: has('pacing') && has('grants') && plan.options % 3 === 0 ? 80 : 0,
+    // With a shorter pause, or a skill that takes as long to run its commands, some builds lose a grant by a race.
+    pace: has('pacing') && has('grants') && !has('injection') && plan.options % 3 === 0 ? 80 : 0,
   };
   return {
     scenario,

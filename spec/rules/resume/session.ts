@@ -18,7 +18,11 @@ export const rules: Rule[] = [
       {
         say: '/ship',
         claude: [{ bash: 'touch before' }],
-        expect: control({ prompted: [], file: { 'hook.log': { fired: 1 } }, listed: ['inner'] }),
+        expect: [
+          control({ prompted: [] }, 'resume.grant-is-gone'),
+          control({ file: { 'hook.log': { fired: 1 } } }, 'resume.skill-hooks-are-gone'),
+          control({ listed: ['inner'] }),
+        ],
       },
       { restart: 'resume' },
       {
