@@ -56,7 +56,12 @@ test("a team's baseline comes first, by its nearest earlier run", () => {
 
 test('the deviations begin and end where the baseline says that their rules change', () => {
   const mismatches = Object.entries(DEVIATIONS).filter(([, { rule, from, before }]) => {
-    const changes = Object.keys(SHIPPED.rules[rule]).filter((version) => isBefore('2.1.200', version));
+    const changes = Object.entries(SHIPPED.rules[rule])
+      .filter(
+        ([version, verdict], index, all) =>
+          isBefore('2.1.200', version) && [verdict, all[index - 1][1]].includes('violated'),
+      )
+      .map(([version]) => version);
     return (
       [from, before].some((bound) => bound && isBefore('2.1.202', bound) && !changes.includes(bound)) ||
       changes.some((version) => version !== from && version !== before)

@@ -30,6 +30,7 @@ test.each([
 });
 
 test('an expectation on a turn that sent no request is an error, never a pass', () => {
+  expect(judged({ prompted: [] }, '/quiet').verdict).toBe('error');
   expect(judged({ count: { 'BODY-quiet.': 0 } }, '/quiet')).toMatchObject({
     verdict: 'error',
     reason: 'step 1: the step sent no request to look at',

@@ -1,8 +1,8 @@
-import { budgetAt } from './budget.ts';
-import { abbreviate, locate, withPaths } from './paths.ts';
+import { Evidence, observable, PLACES } from './evidence.ts';
+import { abbreviate, withPaths } from './paths.ts';
 import { type Amount, type Expectation, expectationsOf, type Scenario } from './scenario.ts';
 import { Unobservable } from './subject.ts';
-import { type Event, outcomeOf, type RequestView, type Trace } from './trace.ts';
+import { outcomeOf, type Trace } from './trace.ts';
 import { type Judgement, Tally, undecided } from './verdict.ts';
 
 /** One expectation against one piece of evidence. */
@@ -11,85 +11,6 @@ interface Finding {
   expected: string;
   seen: string;
   amount?: [name: string, value: number];
-}
-
-type Placed<K extends Event['kind']> = Extract<Event, { kind: K }>;
-
-const PLACES = {
-  request: 'the request',
-  system: 'the system prompt and tools',
-  messages: 'the messages',
-  fork: "the fork's request",
-  summary: 'the summary request',
-  results: 'the tool results',
-  output: 'the output',
-  log: 'the debug log',
-  screen: 'the screen',
-} as const;
-
-function observed<T>(value: T | undefined, what: string): T {
-  if (value === undefined) throw new Unobservable(`this subject does not show ${what}`);
-  return value;
-}
-
-/** What one step left in a trace. */
-class Evidence {
-  readonly trace: Trace;
-  readonly indexes: readonly number[];
-  readonly place: keyof typeof PLACES;
-
-  constructor(trace: Trace, indexes: readonly number[], place: keyof typeof PLACES) {
-    this.trace = trace;
-    this.indexes = indexes;
-    this.place = place;
-  }
-
-  all<K extends Event['kind']>(...kinds: K[]): Placed<K>[] {
-    const events = this.indexes.map((index) => this.trace.events[index]);
-    return events.filter((event): event is Placed<K> => kinds.includes(event?.kind as K));
-  }
-
-  get request(): RequestView {
-    const compaction = this.all('compact').at(-1);
-    if (this.place === 'summary' && compaction) return observed(compaction.request, PLACES.summary);
-    const request = this.place !== 'summary' && this.all(this.place === 'fork' ? 'fork' : 'context').at(-1);
-    if (request) return request;
-    throw new Error(
-      `the step sent no ${this.place === 'fork' || this.place === 'summary' ? `${this.place} ` : ''}request to look at`,
-    );
-  }
-
-  shown<K extends keyof Placed<'shown'>>(key: K, what: string): NonNullable<Placed<'shown'>[K]> {
-    return observed(this.all('shown').at(-1)?.[key] ?? undefined, what);
-  }
-
-  get texts(): readonly string[] {
-    const { place } = this;
-    if (place === 'output' || place === 'log' || place === 'screen') return [this.shown(place, PLACES[place])];
-    if (place === 'results')
-      return this.all('invoke', 'tool').flatMap((call) =>
-        'by' in call && call.by === 'user' ? [] : observed(call.result, PLACES.results),
-      );
-    if (place === 'system') return observed(this.request.system, PLACES.system);
-    const texts = observed(this.request.texts, "a request's text");
-    return place === 'messages' ? texts : [...(this.request.system ?? []), ...texts];
-  }
-
-  file(name: string): string | null {
-    return observed(this.shown('files', 'files').get(locate(name)), 'files');
-  }
-
-  description(name: string): string | undefined {
-    return observed(this.request.descriptions, 'descriptions').get(name);
-  }
-
-  fateOf(skill: string): string {
-    const last = this.indexes.at(-1) ?? 0;
-    const index = this.trace.events.findLastIndex((event, place) => event.kind === 'compact' && place <= last);
-    if (index < 0) throw new Error('no compaction has happened by this step');
-    const entries = observed(budgetAt(this.trace, index), 'what was attached, unless a turn follows the compaction');
-    return entries.find((entry) => entry.skill === skill)?.fate ?? 'never invoked';
-  }
 }
 
 function quoted(text: string): string {
@@ -132,9 +53,9 @@ function state(wanted: string, of: (evidence: Evidence, name: string) => string)
 }
 
 const listedState = ({ request }: Evidence, name: string): string =>
-  observed(request.listed, 'the listing').includes(name) ? 'listed' : 'not listed';
+  observable(request.listed, 'the listing').includes(name) ? 'listed' : 'not listed';
 const offeredState = ({ request }: Evidence, name: string): string =>
-  observed(request.tools, 'the tools').includes(name) ? 'offered' : 'not offered';
+  observable(request.tools, 'the tools').includes(name) ? 'offered' : 'not offered';
 const fileState = (evidence: Evidence, name: string): string => (evidence.file(name) === null ? 'absent' : 'there');
 const fate = (evidence: Evidence, name: string): string => evidence.fateOf(name);
 
@@ -184,13 +105,13 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
       };
     }),
   listingLength: (wanted, { request }) =>
-    measured('characters in the listing', wanted, observed(request.listings, "the listing's text")[0]?.length ?? 0),
+    measured('characters in the listing', wanted, observable(request.listings, "the listing's text")[0]?.length ?? 0),
   model: (wanted, { request }) => ({
     ...same('the model', wanted, request.model),
-    met: observed(request.model, 'the model').includes(wanted),
+    met: observable(request.model, 'the model').includes(wanted),
   }),
-  effort: (wanted, { request }) => same('the effort', wanted, observed(request.effort, 'the effort')),
-  thinking: (wanted, { request }) => same('thinking', wanted, observed(request.thinking, 'thinking')),
+  effort: (wanted, { request }) => same('the effort', wanted, observable(request.effort, 'the effort')),
+  thinking: (wanted, { request }) => same('thinking', wanted, observable(request.thinking, 'thinking')),
   offered: state('offered', offeredState),
   unoffered: state('not offered', offeredState),
   prompted: (wanted, evidence) =>
@@ -198,8 +119,8 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
       'prompts',
       wanted,
       evidence
-        .all('tool')
-        .filter((call) => observed(call.asked, 'prompts'))
+        .calls('tool')
+        .filter((call) => observable(call.asked, 'prompts'))
         .map((call) => call.name),
     ),
   promptedSkills: (wanted, evidence) =>
@@ -207,7 +128,7 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
       'prompts for skills',
       wanted,
       evidence
-        .all('invoke')
+        .calls('invoke')
         .filter((call) => call.asked)
         .map((call) => call.skill),
     ),
@@ -219,7 +140,7 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
       wanted,
       evidence
         .all('invoke', 'tool')
-        .map((call) => (call.kind === 'invoke' ? outcomeOf(call) : observed(call.outcome, 'outcomes'))),
+        .map((call) => (call.kind === 'invoke' ? outcomeOf(call) : observable(call.outcome, 'outcomes'))),
     ),
   requested: (wanted, evidence) => same('a request was sent', wanted, evidence.all('context').length > 0),
   compacted: (wanted, evidence) => same('compacted', wanted, evidence.all('compact').length > 0),

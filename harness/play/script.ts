@@ -1,7 +1,7 @@
 import { toolUseOf } from '../../spec/calls.ts';
 import { withPaths } from '../../spec/paths.ts';
 import type { Call, Content, Move, SayStep } from '../../spec/scenario.ts';
-import { USUAL_TOKENS } from '../../spec/scenario.ts';
+import { expectationsOf, typedCommand, USUAL_TOKENS } from '../../spec/scenario.ts';
 import { OffScript, Unobservable } from '../../spec/subject.ts';
 import type { ApiRequest } from '../api/request.ts';
 import type { Reply } from '../api/server.ts';
@@ -59,6 +59,10 @@ export class Script {
     const unused = this.#moves.length + this.#forkCalls.length;
     if (unused > 0)
       throw new OffScript(`the turn ended with ${unused} scripted ${unused === 1 ? 'reply' : 'replies'} unused`);
+    const turn = this.#turn;
+    const mayBeSilent =
+      turn && (typedCommand(turn.say) || expectationsOf(turn).some(({ requested }) => requested !== undefined));
+    if (this.answer === undefined && !mayBeSilent) throw new OffScript('the build sent no request for the message');
     this.#turn = undefined;
   }
 

@@ -34,7 +34,7 @@ function violatedOn({ id }: Rule): string {
   const stretches = changes.flatMap(([from, verdict], index) => {
     const until = changes[index + 1]?.[0];
     if (verdict !== 'violated' || (until && !isBefore('2.1.200', until))) return [];
-    const start = isBefore('2.1.200', from) ? `from ${from}` : `from ${from} or earlier`;
+    const start = isBefore('2.1.200', from) ? `from ${from}` : `as early as ${from}`;
     return until ? `${start}, until ${until}` : start;
   });
   return stretches.join('; ');

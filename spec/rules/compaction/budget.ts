@@ -247,7 +247,7 @@ export const rules: Rule[] = [
   }),
   invariant({
     id: 'compaction.stops-at-first-misfit',
-    claim: 'Filling stops at the first skill that does not fit, so everything older is lost too.',
+    claim: 'After a compaction, filling stops at the first skill that does not fit, so everything older is lost too.',
     source: article,
     since,
     witness,

@@ -193,28 +193,43 @@ export const rules: Rule[] = [
         say: 'a pattern',
         claude: running('cat s*.txt'),
         deny: ['Bash'],
-        expect: claim('files.shell-glob', FILE_RULES, 'It stops cat when a shell pattern names the file.', {
-          in: 'results',
-          ...shows([], ['TEXT-OF-secret.txt.']),
-        }),
+        expect: claim(
+          'files.shell-glob',
+          FILE_RULES,
+          'A Read deny rule stops cat when a shell pattern names the file.',
+          {
+            in: 'results',
+            ...shows([], ['TEXT-OF-secret.txt.']),
+          },
+        ),
       },
       {
         say: 'a redirection',
         claude: running('cat < secret.txt'),
         deny: ['Bash'],
-        expect: claim('files.shell-redirect', FILE_RULES, 'It stops cat when the file is its redirected input.', {
-          in: 'results',
-          ...shows([], ['TEXT-OF-secret.txt.']),
-        }),
+        expect: claim(
+          'files.shell-redirect',
+          FILE_RULES,
+          'A Read deny rule stops cat when the file is its redirected input.',
+          {
+            in: 'results',
+            ...shows([], ['TEXT-OF-secret.txt.']),
+          },
+        ),
       },
       {
         say: 'a script',
         claude: running('sh print.sh'),
         expect: [
-          claim('files.scripts-not-covered', FILE_RULES, 'It does not stop a script that opens the file itself.', {
-            in: 'results',
-            ...shows(['TEXT-OF-secret.txt.']),
-          }),
+          claim(
+            'files.scripts-not-covered',
+            FILE_RULES,
+            'A Read deny rule does not stop a script that opens the file itself.',
+            {
+              in: 'results',
+              ...shows(['TEXT-OF-secret.txt.']),
+            },
+          ),
           control({ in: 'results', ...shows(['TEXT-OF-secret.txt.']) }, ['files.shell-glob', 'files.shell-redirect']),
         ],
       },

@@ -1,4 +1,4 @@
-import { skill } from '../../authoring.ts';
+import { settings, skill } from '../../authoring.ts';
 import { copiesOf } from '../../facts/copies.ts';
 import { each } from '../../facts/moments.ts';
 import { type Command, commandsOf, controlFor } from '../../facts/permissions.ts';
@@ -14,9 +14,10 @@ const witness: Scenario = {
   files: {
     ...skill('ship', { header: 'allowed-tools: Bash(touch *)' }),
     ...skill('narrow', { header: 'allowed-tools: Bash(touch only)' }),
+    ...settings({ permissions: { allow: ['Bash(touch allowed)'] } }),
   },
   steps: [
-    { say: 'without a grant', claude: [{ bash: 'touch control' }] },
+    { say: 'without a grant', claude: [{ bash: 'touch control' }, { bash: 'touch allowed' }] },
     { say: '/ship', claude: [{ bash: 'touch typed' }] },
     {
       say: 'next, then invoke it',
@@ -52,7 +53,14 @@ export const rules: Rule[] = [
         const { grantedAt, event, index } = command;
         if (grantedAt === undefined) continue;
         const control = controlFor(trace, command);
-        if (!event.asked && control === undefined)
+        // Some builds ask about a command that writes, whatever allows it.
+        const isAlwaysAsked =
+          event.asked &&
+          commandsOf(trace).some(
+            (other) => other.program === command.program && other.setting === 'allow' && other.event.asked,
+          );
+        if (isAlwaysAsked) tally.unknown('this build prompts for the command even where the settings allow it');
+        else if (!event.asked && control === undefined)
           tally.unknown('no call shows that the command prompts without a grant');
         else {
           const pace = trace.setup?.pace ? ` (each reply paused ${trace.setup.pace} ms before its end)` : '';

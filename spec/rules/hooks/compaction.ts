@@ -93,7 +93,7 @@ export const rules: Rule[] = [
         expect: claim(
           'hooks.auto-compact-output-unseen',
           observed,
-          'After an automatic compaction, their output is not in the context.',
+          'After an automatic compaction, what PreCompact and PostCompact printed is not in the context.',
           shows(['STDOUT-SessionStart-compact'], ['STDOUT-PreCompact', 'STDOUT-PostCompact']),
         ),
       },
@@ -130,9 +130,14 @@ export const rules: Rule[] = [
       { write: { 'pre.sh': `echo '{"decision":"block","reason":"no"}'` }, reload: false },
       {
         say: '/compact',
-        expect: claim('hooks.precompact-blocks-by-json', PRE, 'The decision `block` stops it too.', {
-          compacted: false,
-        }),
+        expect: claim(
+          'hooks.precompact-blocks-by-json',
+          PRE,
+          'The decision `block` from PreCompact stops `/compact` too.',
+          {
+            compacted: false,
+          },
+        ),
       },
       { write: { 'pre.sh': 'true' }, reload: false },
       { compact: 'manual', expect: control({ made: ['post-ran'] }) },

@@ -93,13 +93,13 @@ export const rules: Rule[] = [
           claim(
             'inject.inline-position',
             INJECTION,
-            'The inline form runs at the start of a line or after white space, and nowhere else.',
+            'An inline command runs at the start of a line or after white space, and nowhere else.',
             shows(['\nat-start\nspace after-space\nKEY=!`echo glued`']),
           ),
           claim(
             'inject.inside-code-fence',
             observed,
-            'The inline form runs inside an ordinary code fence too.',
+            'An inline command runs inside an ordinary code fence too.',
             shows(['```\nin-fence\n```']),
           ),
           claim(
@@ -108,7 +108,9 @@ export const rules: Rule[] = [
             'A fence opened with `!` is replaced by the output of its lines.',
             shows(['line-one\nline-two'], ['echo line-one']),
           ),
-          claim('inject.fence-with-language', article, 'The fence may be tagged `!bash`.', { invoked: ['tagged'] }),
+          claim('inject.fence-with-language', article, 'A fence of injected commands may be tagged `!bash`.', {
+            invoked: ['tagged'],
+          }),
           claim(
             'inject.output-shape',
             observed,

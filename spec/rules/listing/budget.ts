@@ -19,7 +19,7 @@ export const rules: Rule[] = [
           claim(
             'listing.budget-size',
             LISTING,
-            'The budget is 1% of the context window: 2,000 tokens, or 8,000 characters, of 200,000.',
+            'The listing budget is 1% of the context window: 2,000 tokens, or 8,000 characters, of 200,000.',
             { listingLength: { min: 7_000, max: 8_000 } },
           ),
           claim('listing.budget-warning', LISTING, 'A listing over its budget writes a warning to the debug log.', {
@@ -42,9 +42,14 @@ export const rules: Rule[] = [
       },
       {
         say: 'hello',
-        expect: claim('listing.variable-over-fraction', observed, 'The budget variable beats the fraction.', {
-          listingLength: { min: 2_000, max: 3_000 },
-        }),
+        expect: claim(
+          'listing.variable-over-fraction',
+          observed,
+          '`SLASH_COMMAND_TOOL_CHAR_BUDGET` beats `skillListingBudgetFraction`.',
+          {
+            listingLength: { min: 2_000, max: 3_000 },
+          },
+        ),
       },
     ],
   })),
@@ -96,7 +101,7 @@ export const rules: Rule[] = [
           claim(
             'listing.budget-binds-bundled',
             LISTING,
-            'The budget holds for the whole listing, bundled skills included.',
+            'The listing budget holds for all of it, bundled skills included.',
             { listingLength: { max: 1_000 } },
           ),
         ],

@@ -1,7 +1,7 @@
 import { invoking, settings, skill } from '../../authoring.ts';
 import { each } from '../../facts/moments.ts';
 import { isOpen, soleSkill } from '../../facts/world.ts';
-import { docs, examples, invariant, observed, type Rule, since } from '../../rule.ts';
+import { docs, examples, invariant, observed, type Rule } from '../../rule.ts';
 import { type Call, PINNED_MODEL } from '../../scenario.ts';
 import { FRONTMATTER } from '../sections.ts';
 
@@ -87,12 +87,9 @@ export const rules: Rule[] = [
       { restart: 'fresh', args: ['--effort', 'high'] },
       {
         say: '/light',
-        expect: claim(
-          'overrides.effort',
-          since('2.1.80', FRONTMATTER),
-          "A typed skill's `effort` applies to its turn and no further.",
-          { effort: 'low' },
-        ),
+        expect: claim('overrides.effort', FRONTMATTER, "A typed skill's `effort` applies to its turn and no further.", {
+          effort: 'low',
+        }),
       },
       { say: 'next', expect: { rule: 'overrides.effort', effort: 'high' } },
       {
@@ -100,7 +97,7 @@ export const rules: Rule[] = [
         claude: [{ skill: 'light', args: 'now' }],
         expect: claim(
           'overrides.effort-by-claude',
-          since('2.1.80', FRONTMATTER),
+          FRONTMATTER,
           "A skill's `effort` applies when Claude invokes it too.",
           { effort: 'low' },
         ),

@@ -118,7 +118,7 @@ export const rules: Rule[] = [
         expect: claim(
           'terminal.stack-limit',
           since('2.1.199', ARGUMENTS),
-          'At most six load, and the rest becomes their arguments.',
+          'At most six stacked skills load, and the rest becomes their arguments.',
           shows(['s6=[/s7 x]'], ['s7=[']),
         ),
       },

@@ -101,7 +101,7 @@ export const rules: Rule[] = [
     id: 'visibility.overrides',
     claim: '`skillOverrides` lists a skill in full, lists its name, leaves it to the user, or turns it off.',
     source: OVERRIDES,
-    since: '2.1.129',
+    since: '2.1.199',
     witness,
     judge: judgeAudience((file, world) => {
       const state = STATES.indexOf(world.settings.skillOverrides?.[file.name] ?? '');

@@ -194,7 +194,7 @@ export const rules: Rule[] = [
         ...compactsAt(200_000, forms),
         {
           say: 'is the setting as it was?',
-          expect: claim('window.flag-leaves-setting', WINDOW, 'The flag does not change the saved setting.', {
+          expect: claim('window.flag-leaves-setting', WINDOW, '`--autocompact` does not change the saved setting.', {
             file: { '~/.claude/settings.json': { '300000': 1 } },
           }),
         },
@@ -217,12 +217,17 @@ export const rules: Rule[] = [
             claim(
               'window.variable-suffix',
               docs('env-vars', 'variables'),
-              'In the variable, `500k` is read as 500 and raised to the least window, 100,000.',
+              'In `CLAUDE_CODE_AUTO_COMPACT_WINDOW`, `500k` is read as 500 and raised to the least window, 100,000.',
               COMPACTS,
             ),
-            claim('window.variable-suffix-ignored', article, 'In the variable, `500k` is ignored.', {
-              compacted: false,
-            }),
+            claim(
+              'window.variable-suffix-ignored',
+              article,
+              'In `CLAUDE_CODE_AUTO_COMPACT_WINDOW`, `500k` is ignored.',
+              {
+                compacted: false,
+              },
+            ),
           ],
         },
         {
@@ -242,7 +247,7 @@ export const rules: Rule[] = [
       { say: 'hello' },
       {
         say: '/autocompact 50k',
-        expect: claim('window.range', WINDOW, 'A window below 100,000 or above 1,000,000 is not accepted.', {
+        expect: claim('window.range', WINDOW, '`/autocompact` accepts no window below 100,000 or above 1,000,000.', {
           file: { '~/.claude/settings.json': { autoCompactWindow: 0 } },
         }),
       },
@@ -269,7 +274,7 @@ export const rules: Rule[] = [
         expect: claim(
           'window.command-under-variable',
           WINDOW,
-          'While the variable is set, `/autocompact` only reports the override.',
+          'While `CLAUDE_CODE_AUTO_COMPACT_WINDOW` is set, `/autocompact` only reports the override.',
           {
             in: 'output',
             ...shows(['CLAUDE_CODE_AUTO_COMPACT_WINDOW']),
@@ -291,7 +296,10 @@ export const rules: Rule[] = [
         claim('window.managed-over-command', WINDOW, 'Managed settings beat `/autocompact`.', COMPACTS),
       ),
       { restart: 'resume', args: [...LARGE_MODEL, '--autocompact', '500k'] },
-      ...compactsAt(500_000, claim('window.flag-over-managed', WINDOW, 'The flag beats managed settings.', COMPACTS)),
+      ...compactsAt(
+        500_000,
+        claim('window.flag-over-managed', WINDOW, '`--autocompact` beats managed settings.', COMPACTS),
+      ),
     ],
   })),
 ];
