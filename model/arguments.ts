@@ -15,7 +15,7 @@ function splitAsText(args: string): string[] {
   return (args.match(WORD) ?? []).map((word) => unquoted(word, QUOTING));
 }
 
-const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+)/gy;
+const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|`[^`]*`|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+)/gy;
 const SHELL_QUOTING = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/g;
 
 /** The words of the first shell command, without the assignments before it. */
@@ -28,7 +28,7 @@ function splitAsShell(args: string): string[] {
   return command
     .slice(first)
     .filter((word, index) => index === 0 || !/^\$\w+$/.test(word))
-    .map((word) => unquoted(word, SHELL_QUOTING));
+    .map((word) => (word.includes('`') ? word : unquoted(word, SHELL_QUOTING)));
 }
 
 export function splitArguments(args: string, deviations: Deviations): string[] {

@@ -39,7 +39,7 @@ export class Build {
     this.uses = earlier?.build.uses ?? new Map();
     this.library = new Library(host, parts, earlier?.resume ? earlier.build.library : undefined);
     this.saved = earlier?.resume ? resumed(earlier.build.saved, host.deviations) : emptySaved();
-    this.conversation.resume();
+    this.conversation.resume(this.library.skills.map(({ name }) => name));
     const kept = earlier?.resume && !host.deviations.has('resume-replaces-memory') ? earlier.build.#standing : [];
     this.#standing = [...new Set([...kept, ...this.#readMemory()])];
   }

@@ -8,7 +8,16 @@ import { hasBundledSkills } from './settings.ts';
 /** Bundled skills take this much of the listing's budget at most. */
 const BUNDLED_AT_MOST = 7_500;
 
-type Item = { text: string; is?: 'body' | 'listing' };
+type Item = { text: string; is?: 'body' | 'listing' /** A resume does not find it again. */; unlinked?: boolean };
+
+/** A description that spans lines may seem to hold further entries. */
+function asClaudeReads({ name, description }: ListingEntry): [string, string][] {
+  const [own = '', ...others] = description.split('\n- ');
+  return [
+    [name, own],
+    ...others.map((line): [string, string] => [line.split(': ', 1)[0] ?? '', line.slice(line.indexOf(': ') + 2)]),
+  ];
+}
 
 /** What Claude has been sent since the last compaction or /clear. It outlives a process. */
 export class Conversation {
@@ -27,14 +36,23 @@ export class Conversation {
     this.#items.push({ text, is });
   }
 
+  /** Marks the latest text of a skill. */
+  unlinkLastBody(): void {
+    Object.assign(this.#items.findLast(({ is }) => is === 'body') ?? {}, { unlinked: true });
+  }
+
   replied(): void {
     this.#tail = this.#items.length;
   }
 
-  /** A new process knows of no nested memory, and only of the listings that are still in the conversation. */
-  resume(): void {
+  /** A new process knows of no nested memory, and takes for announced only what it has and the conversation still lists. */
+  resume(known: readonly string[]): void {
     this.memory = new Map();
-    this.announced = new Map([...this.announced].filter(([name]) => this.#descriptions.has(name)));
+    this.#items = this.#items.filter(({ unlinked }) => !unlinked);
+    this.#tail = this.#items.length;
+    this.announced = new Map(
+      [...this.announced].filter(([name]) => this.#descriptions.has(name) && known.includes(name)),
+    );
   }
 
   /** Lists the entries that are new or have changed. */
@@ -47,10 +65,7 @@ export class Conversation {
       ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)
       : fitted;
     this.#isListingSure &&= fitted.every(({ description }, index) => squeezed[index]?.description === description);
-    this.#descriptions = new Map([
-      ...this.#descriptions,
-      ...fitted.map(({ name, description }) => [name, description] as const),
-    ]);
+    this.#descriptions = new Map([...this.#descriptions, ...fitted.flatMap(asClaudeReads)]);
     this.add(fitted.map(lineOf).join('\n'), 'listing');
   }
 

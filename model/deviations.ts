@@ -51,6 +51,7 @@ export const DEVIATIONS = {
   'effort-ignored-for-claude': { from: '2.1.200', before: '2.1.295', rule: 'overrides.effort-by-claude' },
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
   'resume-forgets-nested': { rule: 'resume.nested-stays' },
+  'resume-loses-parallel-text': { before: '2.1.261', rule: 'resume.parallel-body-stays' },
   'resume-replaces-memory': { before: '2.1.268', rule: 'resume.edited-memory-is-added' },
   'compaction-reads-files-again': { before: '2.1.345', rule: 'survival.files-not-read-again' },
   'write-loads-no-memory': { before: '2.1.288', rule: 'survival.write-loads-memory' },

@@ -215,14 +215,18 @@ export class Turn {
 
   /** Claude replies with calls, which the build carries out. */
   call(calls: readonly Call[], batch: number | undefined, usage: number): void {
-    const { conversation, saved, emit } = this.#build;
+    const { conversation, saved, emit, host } = this.#build;
     conversation.replied();
     saved.tokens = usage;
     // The calls of one reply do not see each other's copies.
     const inContext = conversation.bodies;
-    for (const use of calls.map(toolUseOf)) {
+    const uses = calls.map(toolUseOf);
+    for (const [index, use] of uses.entries()) {
       const event =
         use.name === 'Skill' ? this.#callSkill(use.input as { skill: string }, inContext) : this.#callTool(use);
+      const isBetweenReads = uses[index - 1]?.name === 'Read' && uses[index + 1]?.name === 'Read';
+      if (isBetweenReads && typeof event.outcome === 'object' && host.deviations.has('resume-loses-parallel-text'))
+        conversation.unlinkLastBody();
       conversation.add(JSON.stringify(use.input));
       conversation.add(event.result ?? '');
       emit({ ...event, batch });

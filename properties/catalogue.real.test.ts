@@ -82,7 +82,7 @@ test('2.1.240 loses a grant only on a paced reply', async () => {
 test('2.1.0, which runs under node, is a subject too', async () => {
   const { results } = await checkRules(
     await buildSubject('2.1.0'),
-    ['visibility.default', 'rendering.arguments-whole'].map(ruleOf),
+    ['visibility.default', 'rendering.arguments-appended'].map(ruleOf),
   );
   expect(results.map(({ verdict }) => verdict)).toEqual(['holds', 'holds']);
 });

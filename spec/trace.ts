@@ -98,7 +98,7 @@ export interface ShownEvent {
   kind: 'shown';
   /** What the build printed for the user. */
   output?: string;
-  /** The debug log so far. */
+  /** The debug log of the whole scenario. */
   log?: string;
   screen?: string;
   /** The commands offered to the user. */

@@ -126,6 +126,10 @@ export class Recorder {
     this.#turn.lastRequest = request;
   }
 
+  addLog(log: string): void {
+    for (const event of this.events) if (event.kind === 'shown') event.log = log;
+  }
+
   cleared(): void {
     this.#awaitedCompaction = undefined;
     this.add({ kind: 'clear' });
@@ -176,6 +180,8 @@ export class Recorder {
       invocations.push({ kind: 'invoke', by: 'user', skill: typed.name, args: typed.args, outcome: 'refused' });
     }
     if (invocations[0] && invocations[0].skill !== typed.name) invocations[0].calledAs = typed.name;
+    // The oldest builds do not repeat the arguments.
+    if (invocations.length === 1 && invocations[0]) invocations[0].args ||= typed.args;
     const batch = invocations.length > 1 ? { batch: ++this.#batches } : {};
     // Straight after the message, and so before a compaction that the message set off.
     const place = this.events.findLastIndex((event) => event.kind === 'message' && !event.midTurn) + 1;

@@ -93,10 +93,10 @@ class Session {
         });
         this.#recordShown(step);
       }
-      if (this.#options.inspect) {
-        await this.#driver.quit();
-        await this.#options.inspect(this.#sandbox);
-      }
+      // A build writes its log and its session in full only as it ends.
+      if (this.#options.inspect || wantsLog(this.#scenario)) await this.#driver.quit();
+      if (wantsLog(this.#scenario)) this.#recorder.addLog(this.#sandbox.read(DEBUG_LOG) ?? '');
+      await this.#options.inspect?.(this.#sandbox);
       return { setup: this.#setup, events: this.#recorder.events };
     } finally {
       await this.#driver?.stop();
@@ -229,9 +229,6 @@ class Session {
       ...shown,
       output: output && this.#canonical(output),
       screen: screen && this.#canonical(screen),
-      log: expectationsOf(step).some((expectation) => expectation.in === 'log')
-        ? (this.#sandbox.read(DEBUG_LOG) ?? '')
-        : undefined,
       files: new Map(paths.map((path) => [path, this.#sandbox.read(path)])),
     });
   }

@@ -24,8 +24,15 @@ function withoutCutNote(text: string): string {
 
 type Facts = Record<string, unknown>;
 
-function contextFacts(event: ContextEvent, memories: readonly string[], races: Races): Facts {
-  const settled = event.listed?.filter((name) => !races.isLate(name)).sort();
+interface Scope {
+  memories: readonly string[];
+  races: Races;
+  /** Whether a listed name is compared. The model has no bundled skills. */
+  isOwn(name: string): boolean;
+}
+
+function contextFacts(event: ContextEvent, { memories, races, isOwn }: Scope): Facts {
+  const settled = event.listed?.filter((name) => isOwn(name) && !races.isLate(name)).sort();
   return {
     listed: settled,
     descriptions: event.descriptions && settled?.map((name) => event.descriptions?.get(name)),
@@ -33,14 +40,15 @@ function contextFacts(event: ContextEvent, memories: readonly string[], races: R
       ?.filter((body) => !races.mayBeLost(body))
       .map(withoutCutNote)
       .sort(),
-    model: event.model,
+    // An alias stands for whichever model the build maps it to.
+    model: event.model?.startsWith('claude-') ? event.model : undefined,
     effort: event.effort,
     memory: memories.filter((memory) => event.texts?.some((text) => text.includes(memory))),
   };
 }
 
-function factsOf(event: Event, memories: readonly string[], races: Races): Facts {
-  if (event.kind === 'context') return contextFacts(event, memories, races);
+function factsOf(event: Event, scope: Scope): Facts {
+  if (event.kind === 'context') return contextFacts(event, scope);
   if (event.kind === 'invoke') {
     return {
       outcome: outcomeOf(event),
@@ -51,18 +59,28 @@ function factsOf(event: Event, memories: readonly string[], races: Races): Facts
   }
   if (event.kind === 'tool') return { asked: event.asked, outcome: event.outcome };
   if (event.kind !== 'compact') return {};
-  const attached = races.isOrderOpen
+  const attached = scope.races.isOrderOpen
     ? event.attached?.toSorted((a, b) => a.skill.localeCompare(b.skill))
     : event.attached;
   return { attached: attached?.map(({ skill }) => skill), texts: attached?.map(({ text }) => withoutCutNote(text)) };
 }
 
-function memoriesIn({ setup, events }: Trace): string[] {
+function scopeOf({ setup, events }: Trace): Scope {
   const files = [
     ...(setup?.files ?? []),
     ...events.flatMap((event) => (event.kind === 'write' ? [...event.files] : [])),
   ];
-  return files.flatMap(([path, text]) => (path.endsWith('/CLAUDE.md') && typeof text === 'string' ? text.trim() : []));
+  const contexts = events.filter((event) => event.kind === 'context');
+  const isMentioned = (name: string): boolean =>
+    files.some(([path]) => path.includes(`/${name.split(':').at(-1)}`)) ||
+    contexts.some(({ listed }) => listed?.includes(name));
+  return {
+    memories: files.flatMap(([path, text]) =>
+      path.endsWith('/CLAUDE.md') && typeof text === 'string' ? text.trim() : [],
+    ),
+    races: new Races(),
+    isOwn: contexts.every(({ listings }) => listings) ? () => true : isMentioned,
+  };
 }
 
 /** The two values around the place where they part. */
@@ -82,8 +100,7 @@ const isCompared = ({ kind }: Event): boolean => kind !== 'shown' && kind !== 'f
 export function firstDifference(model: Trace, build: Trace): Difference | undefined {
   const predictions = model.events.filter(isCompared);
   const events = build.events.filter(isCompared);
-  const memories = memoriesIn(model);
-  const races = new Races();
+  const scope = scopeOf(model);
   for (let place = 0; place < Math.max(predictions.length, events.length); place++) {
     const [prediction, event] = [predictions[place], events[place]];
     const step = Math.min(prediction?.step ?? Infinity, event?.step ?? Infinity);
@@ -94,8 +111,8 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
       );
       return { aspect: 'events', ...at, predicted: told[0] ?? '', seen: told[1] ?? '' };
     }
-    races.follow(prediction, event);
-    const facts = [prediction, event].map((either) => factsOf(either, memories, races));
+    scope.races.follow(prediction, event);
+    const facts = [prediction, event].map((either) => factsOf(either, scope));
     for (const [fact, predicted] of Object.entries(facts[0] ?? {})) {
       const seen = facts[1]?.[fact];
       if (predicted === undefined || seen === undefined || isDeepStrictEqual(predicted, seen)) continue;

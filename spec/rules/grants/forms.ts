@@ -143,9 +143,9 @@ export const rules: Rule[] = [
         barring: 'disallowed-tools: Write',
         hooked: `hooks: ${JSON.stringify(hook('Stop', 'true'))}`,
       }),
-      ...skills({ blocked: TOUCH, g: '', gx: '', watched: '' }),
+      ...skills({ blocked: TOUCH, g: '', gx: '', spared: '' }),
       ...settings({
-        permissions: { deny: ['Skill(blocked)', 'Skill(g *)'], ask: ['Skill(watched)'], allow: ['Skill(trusted)'] },
+        permissions: { deny: ['Skill(blocked)', 'Skill(g *)'], allow: ['Skill(trusted)'] },
       }),
     },
     steps: [
@@ -190,24 +190,18 @@ export const rules: Rule[] = [
       },
       {
         say: 'denied by rules',
-        claude: [{ skill: 'blocked' }, { skill: 'g', args: 'now' }, { skill: 'gx' }, { skill: 'watched' }],
+        claude: [{ skill: 'blocked' }, { skill: 'g', args: 'now' }, { skill: 'gx' }, { skill: 'spared' }],
         expect: [
           claim(
             'grants.skill-deny-rule',
             since('2.1.139', SKILL_ACCESS),
             'The deny rules `Skill(name)` and `Skill(name *)` keep Claude from a skill.',
-            { refused: ['blocked', 'g'], invoked: ['watched'] },
+            { refused: ['blocked', 'g'], invoked: ['spared'] },
           ),
           claim('grants.skill-prefix-reach', observed, '`Skill(g *)` also matches a skill named `gx`.', {
             refused: ['gx'],
-            invoked: ['watched'],
+            invoked: ['spared'],
           }),
-          claim(
-            'grants.skill-ask-rule',
-            PRECEDENCE,
-            'The ask rule `Skill(name)` prompts before Claude invokes that skill.',
-            { promptedSkills: ['watched'] },
-          ),
         ],
       },
       {
@@ -229,6 +223,25 @@ export const rules: Rule[] = [
         expect: claim('grants.skill-tool-denied', SKILL_ACCESS, 'Denying `Skill` takes the tool away from Claude.', {
           unoffered: ['Skill'],
         }),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'An ask rule for one skill',
+    files: { ...skill('watched'), ...settings({ permissions: { ask: ['Skill(watched)', 'Bash(echo *)'] } }) },
+    steps: [
+      {
+        say: 'invoke it',
+        claude: [{ bash: 'echo control' }, { skill: 'watched' }],
+        expect: [
+          control({ prompted: ['Bash'] }),
+          claim(
+            'grants.skill-ask-rule',
+            PRECEDENCE,
+            'The ask rule `Skill(name)` prompts before Claude invokes that skill.',
+            { promptedSkills: ['watched'] },
+          ),
+        ],
       },
     ],
   })),

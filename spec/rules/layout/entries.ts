@@ -41,7 +41,7 @@ export const rules: Rule[] = [
     },
   }),
   ...examples((claim) => ({
-    title: 'Supporting files, links and the reserved folder',
+    title: 'Supporting files and links',
     files: {
       ...skill('guide', { body: 'BODY-guide. See [more](more.md), and run tool.sh.' }),
       '.claude/skills/guide/more.md': 'MORE-TEXT',
@@ -54,9 +54,6 @@ export const rules: Rule[] = [
       'store/shared/SKILL.md': skillText('shared'),
       '~/.claude/skills/first': { link: 'store/shared' },
       '.claude/skills/second': { link: 'store/shared' },
-      ...skill('Synced'),
-      ...skill('synced', { folder: '~' }),
-      '~/.claude/skills/synced/child/SKILL.md': skillText('child'),
     },
     steps: [
       {
@@ -80,15 +77,6 @@ export const rules: Rule[] = [
           claim('layout.linked-once', LOCATIONS, 'A target that two links reach loads once.', {
             count: { 'About shared': 1 },
           }),
-          claim('layout.synced-reserved', LOCATIONS, 'A skill in a folder named `synced`, in any case, is skipped.', {
-            unlisted: ['synced', 'Synced'],
-          }),
-          claim(
-            'layout.synced-needs-account',
-            observed,
-            'A skill put by hand in ~/.claude/skills/synced does not load with an API key.',
-            { count: { 'About child': 0 } },
-          ),
         ],
       },
       {
@@ -100,6 +88,32 @@ export const rules: Rule[] = [
           "Running a skill's script sends its output and not its source.",
           shows(['SCRIPT-OUTPUT'], ['SCRIPT-SOURCE']),
         ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'The reserved folder',
+    files: {
+      ...skill('plain'),
+      ...skill('Synced'),
+      ...skill('synced', { folder: '~' }),
+      '~/.claude/skills/synced/child/SKILL.md': skillText('child'),
+    },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          control({ listed: ['plain'] }),
+          claim('layout.synced-reserved', LOCATIONS, 'A skill in a folder named `synced`, in any case, is skipped.', {
+            unlisted: ['synced', 'Synced'],
+          }),
+          claim(
+            'layout.synced-needs-account',
+            observed,
+            'A skill put by hand in ~/.claude/skills/synced does not load with an API key.',
+            { count: { 'About child': 0 } },
+          ),
+        ],
       },
     ],
   })),

@@ -151,12 +151,8 @@ export const rules: Rule[] = [
     ],
   })),
   ...examples((claim) => ({
-    title: 'Clashes with hidden skills, bundled skills, built-in commands and other nested skills',
+    title: 'Clashes with bundled skills, built-in commands and other nested skills',
     files: {
-      ...skill('hidden', { folder: '~', header: 'disable-model-invocation: true', body: 'PERSONAL-hidden.' }),
-      ...skill('hidden', { body: 'PROJECT-hidden.' }),
-      ...skill('gated', { folder: '~', header: 'paths: "*.go"', body: 'PERSONAL-gated.' }),
-      ...skill('gated', { body: 'PROJECT-gated.' }),
       ...command('both', { folder: '~', body: 'PERSONAL-both.' }),
       ...command('both', { body: 'PROJECT-both.' }),
       ...skill('code-review'),
@@ -167,32 +163,10 @@ export const rules: Rule[] = [
       ...skill('unique', { folder: 'p' }),
       ...skill('deploy'),
       ...skill('deploy', { folder: 'p', body: 'P-deploy.' }),
-      'main.go': 'text',
       'p/file.txt': 'text',
       'q/file.txt': 'text',
     },
     steps: [
-      {
-        say: 'the project skill under a hidden personal one',
-        claude: invoking('hidden'),
-        expect: claim(
-          'names.hidden-winner',
-          LOCATIONS,
-          'A personal skill replaces the project one even when Claude may not invoke it.',
-          shows([], ['PROJECT-hidden.']),
-        ),
-      },
-      { say: '/hidden', expect: control(shows(['PERSONAL-hidden.']), 'names.hidden-winner') },
-      { say: 'a match for its paths', claude: [{ read: 'main.go' }] },
-      {
-        say: '/gated',
-        expect: claim(
-          'names.paths-winner',
-          LOCATIONS,
-          'A personal skill with `paths` replaces the project one, once a file matches.',
-          shows(['PERSONAL-gated.'], ['PROJECT-gated.']),
-        ),
-      },
       {
         say: '/both',
         expect: claim(
@@ -261,6 +235,39 @@ export const rules: Rule[] = [
           observed,
           'When two nested skills share a name, both are qualified and the bare name stops working.',
           { refused: ['twin'], invoked: ['p:twin', 'q:twin'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A personal skill that is hidden or waiting, over a plain project one',
+    files: {
+      ...skill('hidden', { folder: '~', header: 'disable-model-invocation: true', body: 'PERSONAL-hidden.' }),
+      ...skill('hidden', { body: 'PROJECT-hidden.' }),
+      ...skill('gated', { folder: '~', header: 'paths: "*.go"', body: 'PERSONAL-gated.' }),
+      ...skill('gated', { body: 'PROJECT-gated.' }),
+      'main.go': 'text',
+    },
+    steps: [
+      {
+        say: 'the project skill under a hidden personal one',
+        claude: invoking('hidden'),
+        expect: claim(
+          'names.hidden-winner',
+          LOCATIONS,
+          'A personal skill replaces the project one even when Claude may not invoke it.',
+          shows([], ['PROJECT-hidden.']),
+        ),
+      },
+      { say: '/hidden', expect: control(shows(['PERSONAL-hidden.']), 'names.hidden-winner') },
+      { say: 'a match for its paths', claude: [{ read: 'main.go' }] },
+      {
+        say: '/gated',
+        expect: claim(
+          'names.paths-winner',
+          LOCATIONS,
+          'A personal skill with `paths` replaces the project one, once a file matches.',
+          shows(['PERSONAL-gated.'], ['PROJECT-gated.']),
         ),
       },
     ],

@@ -168,16 +168,6 @@ export const rules: Rule[] = [
         ],
       },
       { say: '/neither', expect: { rule: 'visibility.both-gates', refused: ['neither'] } },
-      {
-        say: 'whatever you do, do not run /manual now',
-        claude: invoking('manual'),
-        expect: claim(
-          'visibility.mention-does-not-unlock',
-          WHO_INVOKES,
-          'Claude cannot invoke a `disable-model-invocation` skill, even when a message has its name in it.',
-          { refused: ['manual'] },
-        ),
-      },
       { request: { subtype: 'apply_flag_settings', settings: { skillOverrides: { later: 'off' } } } },
       {
         say: 'again',
@@ -198,6 +188,23 @@ export const rules: Rule[] = [
           observed,
           'One invalid state in `skillOverrides` voids the valid ones beside it.',
           { listed: ['gone'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A message that names a skill which Claude may not invoke',
+    files: { ...skill('manual', { header: `${MODEL_GATE}: true` }) },
+    steps: [
+      { say: 'try it', claude: invoking('manual'), expect: control({ refused: ['manual'] }) },
+      {
+        say: 'whatever you do, do not run /manual now',
+        claude: invoking('manual'),
+        expect: claim(
+          'visibility.mention-does-not-unlock',
+          WHO_INVOKES,
+          'Claude cannot invoke a `disable-model-invocation` skill, even when a message has its name in it.',
+          { refused: ['manual'] },
         ),
       },
     ],
