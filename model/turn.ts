@@ -127,7 +127,7 @@ export class Turn {
     };
   }
 
-  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[]): Outcome {
+  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[], prompted = false): Outcome {
     const { host, parts, conversation, saved, library } = this.#build;
     const { name, skill } = entry;
     if (skill.document.fields.hooks) throw beyond('hooks');
@@ -157,15 +157,16 @@ export class Turn {
     else conversation.add(alreadyLoaded(name));
     conversation.add(variantsNote(variantsOf(library.skills, entry)));
     this.#attachMentions(body);
-    this.#apply(skill, allowed, by);
+    this.#apply(skill, allowed, by, prompted);
     return { outcome: isNew ? { body } : 'note', result: launching(name) };
   }
 
-  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude'): void {
+  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude', prompted: boolean): void {
     const { deviations, settings } = this.#build.host;
     const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
+    // The grant is lost if the skill has loaded before the reply ends. In one burst, only a prompt holds it up enough.
     const isLost =
-      (this.#paced && !works('paced-grant-is-lost')) ||
+      ((this.#paced || !prompted) && !works('paced-grant-is-lost')) ||
       (skill.level === 'nested' && deviations.has('nested-grants-nothing'));
     this.#grants = {
       allowed: isLost ? this.#grants.allowed : allowed,
@@ -188,7 +189,7 @@ export class Turn {
       return { ...refusal, result: unknownSkill(name) };
     }
     const { asked: prompted, allowed } = this.#authorise({ tool: 'Skill', name: entry.name, skill: entry.skill });
-    const outcome = allowed ? this.#run(entry, args, 'claude', inContext) : refusal;
+    const outcome = allowed ? this.#run(entry, args, 'claude', inContext, prompted) : refusal;
     const renamed = outcome.outcome !== 'refused' && entry.name !== asked && { skill: entry.name, calledAs: asked };
     return { ...refusal, ...outcome, ...renamed, asked: prompted };
   }

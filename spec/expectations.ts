@@ -13,6 +13,8 @@ interface Finding {
   amount?: [name: string, value: number];
 }
 
+const [SHORTEST_START, LONGEST_START] = [6, 200];
+
 function quoted(text: string): string {
   const short = abbreviate(text);
   return JSON.stringify(short.length > 120 ? `${short.slice(0, 60)}…${short.slice(-50)}` : short);
@@ -21,6 +23,27 @@ function quoted(text: string): string {
 function occurrences(texts: readonly string[], wanted: string): number {
   const needle = withPaths(wanted);
   return texts.reduce((sum, text) => sum + text.split(needle).length - 1, 0);
+}
+
+/** The line at which the longest start of a missing text occurs, if at least a third of it does. */
+function nearestTo(wanted: string, texts: readonly string[]): string | undefined {
+  for (
+    let length = Math.min(wanted.length - 1, LONGEST_START);
+    length >= Math.max(SHORTEST_START, Math.min(wanted.length, LONGEST_START) / 3);
+    length--
+  ) {
+    const start = wanted.slice(0, length);
+    const text = texts.findLast((candidate) => candidate.includes(start));
+    if (text)
+      return (
+        start +
+        text
+          .slice(text.indexOf(start) + length)
+          .split('\n', 1)[0]
+          ?.slice(0, wanted.length)
+      );
+  }
+  return undefined;
 }
 
 function measured(name: string, wanted: Amount, value: number): Finding {
@@ -83,7 +106,9 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
       const found = occurrences(texts, text);
       if (found === 0 && trace.couldShow?.(withPaths(text)) === false)
         throw new Unobservable(`${quoted(text)} may be a build's own wording, which this subject lacks`);
-      return measured(`copies of ${quoted(text)} in ${PLACES[place]}`, wanted, found);
+      const finding = measured(`copies of ${quoted(text)} in ${PLACES[place]}`, wanted, found);
+      const near = !finding.met && found === 0 && nearestTo(withPaths(text), texts);
+      return near ? { ...finding, seen: `0; the nearest text is ${quoted(near)}` } : finding;
     }),
   order: (wanted, { texts }) => {
     const whole = texts.join('\n');

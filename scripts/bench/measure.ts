@@ -33,7 +33,8 @@ export async function timeNode(
     reject: false,
     maxBuffer: 1e9,
   });
-  if (exitCode > 1) throw new Error(`${args.join(' ')} failed: ${stderr}`);
+  // Exit code 1 from this tool is a finding, not a failure.
+  if (exitCode > Number(args[0] === CLI)) throw new Error(`${args.join(' ')} failed: ${stderr}`);
   return { seconds: durationMs / 1000, megabytes: Number(/rss (\d+)\s*$/.exec(stderr)?.[1]) / 1024, stdout };
 }
 

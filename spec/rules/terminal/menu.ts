@@ -10,7 +10,7 @@ const screen = (present: string[], absent: string[] = []): Expectation => ({ in:
 
 export const rules: Rule[] = [
   ...examples((claim) => ({
-    title: 'The / menu, /add-dir and /cd',
+    title: 'The / menu',
     terminal: true,
     files: {
       ...skill('zeta-plain', { header: 'argument-hint: "[HINT-TEXT]"' }),
@@ -19,9 +19,6 @@ export const rules: Rule[] = [
       ...skill('zeta-off'),
       ...skill('zeta-user'),
       ...skill('zeta-nested', { folder: 'pkg' }),
-      ...skill('quux-inside', { folder: 'web' }),
-      ...skill('waldo-outside', { folder: '<above>/extra' }),
-      ...skill('xyzzy-moved', { folder: 'api' }),
       'pkg/file.txt': 'text',
       ...settings({ skillOverrides: { 'zeta-off': 'off', 'zeta-user': 'user-invocable-only' } }),
     },
@@ -61,7 +58,22 @@ export const rules: Rule[] = [
       },
       { say: 'look in the package', claude: [{ read: 'pkg/file.txt' }] },
       { type: '/zeta', expect: { rule: 'terminal.menu-nested', ...screen(['About zeta-nested']) } },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: '/add-dir and /cd',
+    terminal: true,
+    files: {
+      ...skill('top'),
+      ...skill('quux-inside', { folder: 'web' }),
+      ...skill('waldo-outside', { folder: '<above>/extra' }),
+      ...skill('xyzzy-moved', { folder: 'api' }),
+    },
+    steps: [
+      { say: 'hello', expect: control({ listed: ['top'], unlisted: ['waldo-outside', 'quux-inside', 'xyzzy-moved'] }) },
+      // The skills of a new folder load a moment after the command has answered, and the menu shows when.
       { say: '/add-dir <sandbox:above>/extra' },
+      { type: '/waldo', expect: { rule: 'terminal.add-dir', ...screen(['About waldo-outside']) } },
       {
         say: 'outside',
         claude: invoking('waldo-outside'),
@@ -70,6 +82,7 @@ export const rules: Rule[] = [
         }),
       },
       { say: '/add-dir web' },
+      { type: '/quux', expect: { rule: 'terminal.add-dir-inside', ...screen(['About quux-inside']) } },
       {
         say: 'inside',
         claude: invoking('quux-inside'),
@@ -81,6 +94,7 @@ export const rules: Rule[] = [
         ),
       },
       { say: '/cd api' },
+      { type: '/xyzzy', expect: { rule: 'terminal.cd', ...screen(['About xyzzy-moved']) } },
       {
         say: 'moved',
         claude: invoking('xyzzy-moved'),
