@@ -6,7 +6,7 @@ import { readJson } from './text-file.ts';
 /** Reads what `check`, `run`, `fuzz` or `report` wrote as JSON. */
 export function readReport(file: string): Report {
   const value = readJson(file) as { schema?: unknown; seed?: unknown } | null;
-  if (typeof value?.schema !== 'number') throw new Error(`${file} is not a report: it has no "schema"`);
+  if (typeof value?.schema !== 'number') throw new Error(`${file} is not a report: it has no "schema" number`);
   if (value.schema > REPORT_SCHEMA) {
     throw new Error(
       `${file} has schema ${value.schema}, which needs a newer skill-conformance; this one reads schema ${REPORT_SCHEMA}`,

@@ -16,6 +16,7 @@ test.each([
   ['title: t\nsteps:\n  - say: hi\n    expect: {}\n', 's.yaml:4: this expects nothing'],
   ['title: t\nsteps:\n  - type: /a\n', 's.yaml:3: a `type` step needs'],
   [STEPS, 's.yaml:1: "title" is missing'],
+  [`title:\u00a0t\n${STEPS}`, 'no-break space'],
   ['', 's.yaml:1: the file holds no scenario'],
   [`title: t\n${STEPS}title: u\n`, 's.yaml:4: the key "title" is given twice'],
   ['title: t\nsteps: [\n', 's.yaml:3: '],
@@ -79,6 +80,8 @@ test.each([
 test('a file as Windows saves it gives the same scenario, or its encoding is named', () => {
   const file = join(scratchFolder(), 's.yaml');
   writeFileSync(file, `\ufeff\r\n${valid.replaceAll('\n', '\r\n')}\r\n`);
+  expect(readScenario(file)).toEqual(parseScenario(valid));
+  writeFileSync(file, valid.replaceAll('\n', '\r'));
   expect(readScenario(file)).toEqual(parseScenario(valid));
   writeFileSync(file, Buffer.from(`\ufeff${valid}`, 'utf16le'));
   expect(() => readScenario(file)).toThrow('it is not UTF-8');

@@ -81,12 +81,15 @@ export function parseScenario(text: string, name = 'scenario'): Scenario {
       error instanceof ScenarioProblem && document
         ? offsetOf(document, error.place)
         : (error as { offset?: number }).offset;
-    throw problem(offset ?? 0, messageOf(error));
+    const hint = /:\u00a0/.test(text)
+      ? ' (the file has a no-break space after a colon, where YAML needs a plain one)'
+      : '';
+    throw problem(offset ?? 0, messageOf(error) + hint);
   }
 }
 
 export function readScenario(file: string): Scenario {
-  return parseScenario(readText(file, LIMITS.fileBytes), file);
+  return parseScenario(readText(file, LIMITS.fileBytes).replace(/\r\n?/g, '\n'), file);
 }
 
 export function scenarioText(scenario: Scenario): string {
