@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fetchBuild } from '../harness/builds/cache.ts';
 import { BENCH_BUILD, buildRows } from './bench/builds.ts';
+import { fetchCcusage } from './bench/ccusage.ts';
 import { readingRows } from './bench/reading.ts';
 import { responsivenessRows } from './bench/responsiveness.ts';
 import { runIsolated } from './isolation.ts';
@@ -26,6 +27,6 @@ if (args.includes(ISOLATED)) {
     rmSync(scratch, { recursive: true });
   }
 } else {
-  await fetchBuild(BENCH_BUILD);
+  await Promise.all([fetchBuild(BENCH_BUILD), fetchCcusage()]);
   process.exitCode = await runIsolated('tsx', ['scripts/bench.ts', ISOLATED, ...args]);
 }

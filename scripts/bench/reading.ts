@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { ccusageEntry } from './ccusage.ts';
 import type { Row } from './measure.ts';
 import { CLI, figure, medianOf, ratioRow, timeNode } from './measure.ts';
 import { writeSessions } from './sessions.ts';
@@ -12,11 +11,6 @@ const READLINE = `
       for await (const line of readline.createInterface({ input: fs.createReadStream(folder + '/' + name) })) JSON.parse(line);
     }
   })();`;
-
-function ccusageEntry(): string {
-  const manifest = createRequire(import.meta.url).resolve('ccusage/package.json');
-  return join(dirname(manifest), JSON.parse(readFileSync(manifest, 'utf8')).bin.ccusage);
-}
 
 export async function* readingRows(scratch: string): AsyncGenerator<Row> {
   const config = join(scratch, 'config');
