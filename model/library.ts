@@ -12,7 +12,7 @@ export class Library {
   #found: Found;
   #visited = new Set<string>();
   /** Names whose `paths` have matched. From the next rescan they load like any other. */
-  readonly #released = new Set<string>();
+  readonly #released = new Map<string, Skill>();
   #named: readonly Named[] | undefined;
   /** After /clear, the user can still type what Claude has forgotten. */
   #remembered: readonly Named[] = [];
@@ -42,9 +42,15 @@ export class Library {
   /** Nested skills stay as they were first read. */
   rescan(): void {
     this.#remembered = [];
-    for (const { name } of this.#found.activated) this.#released.add(name);
+    for (const skill of this.#found.activated) this.#released.set(skill.name, skill);
+    const yields = this.#host.deviations.has('waiting-winner-yields');
+    const staysReplaced = ({ name, path, paths }: Skill): boolean => {
+      const rival = this.#released.get(name);
+      return yields && paths.length > 0 && rival !== undefined && rival.level !== 'nested' && rival.path !== path;
+    };
     const atStart = this.#parts
       .discover(this.#host)
+      .filter((skill) => !staysReplaced(skill))
       .map((skill) => (this.#released.has(skill.name) ? { ...skill, paths: [] } : skill));
     const lingers = this.#host.deviations.has('activated-skill-lingers');
     const isKept = ({ level, path }: Skill): boolean =>
@@ -68,7 +74,12 @@ export class Library {
     const nested = folders.flatMap((folder) => this.#parts.nestedSkills(host, folder));
     if (nested.length > 0) this.#update({ nested: [...this.#found.nested, ...nested] });
     const { atStart, activated } = this.#found;
-    const matched = [...atStart, ...this.#found.nested].filter(
+    // A build that lets a waiting skill yield keeps, of those with one name, only the last that it found.
+    const isReplaced = (skill: Skill): boolean =>
+      host.deviations.has('waiting-winner-yields') &&
+      skill.paths.length > 0 &&
+      skill !== atStart.findLast(({ name, paths }) => name === skill.name && paths.length > 0);
+    const matched = [...atStart.filter((skill) => !isReplaced(skill)), ...this.#found.nested].filter(
       (skill) =>
         skill.paths.length > 0 &&
         !activated.some(({ path }) => path === skill.path) &&

@@ -35,7 +35,9 @@ export function nameSkills(host: Host, found: Found): Named[] {
     ? [...found.atStart.filter(({ paths }) => paths.length === 0), ...found.activated]
     : found.atStart;
   const taken = new Set(
-    present.filter(({ level, kind }) => level !== 'added' && kind === 'skill').map(({ name }) => name),
+    found.atStart
+      .filter(({ level, kind, paths }) => level !== 'added' && kind === 'skill' && !(yields && paths.length > 0))
+      .map(({ name }) => name),
   );
   const bare = new Set(present.map(({ name }) => name));
   const isTwin = (skill: Skill): boolean => found.nested.some((other) => other !== skill && other.name === skill.name);
@@ -56,9 +58,12 @@ export function nameSkills(host: Host, found: Found): Named[] {
     );
 }
 
-/** The first skill with that name, or else the first that has it as an alias. */
+/** The first skill with that name, or else the first with it as an alias. An added skill that clashes loses its aliases. */
 export function resolveName(skills: readonly Named[], asked: string): Named | undefined {
-  return skills.find(({ name }) => name === asked) ?? skills.find(({ skill }) => skill.aliases.includes(asked));
+  return (
+    skills.find(({ name }) => name === asked) ??
+    skills.find(({ name, skill }) => skill.aliases.includes(asked) && (skill.level !== 'added' || name === skill.name))
+  );
 }
 
 export function variantsOf(skills: readonly Named[], { name }: Named): string[] {

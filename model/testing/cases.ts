@@ -130,6 +130,19 @@ export const CASES = {
       say({ listed: ['folder'] }),
     ],
   },
+  'two skills of one name that both wait on paths': {
+    files: {
+      '~/.claude/skills/twin/SKILL.md': '---\ndescription: Mine\npaths: "*.ts"\n---\nBODY-personal.\n',
+      ...headed({ twin: 'description: Ours\npaths: "*.ts"' }),
+      ...texts('main.ts'),
+    },
+    steps: [
+      say({ unlisted: ['twin'] }, ...reads('main.ts')),
+      say({ count: { 'BODY-twin.': 1, 'BODY-personal.': 0 } }, call('twin')),
+      { write: skill('other') },
+      say({ count: { 'BODY-twin.': 2, 'BODY-personal.': 0 } }, call('twin', 'again')),
+    ],
+  },
   'a listing at the edge of its budget': {
     files: {
       ...headed({ a: 'description: 12345', b: 'description: 技能', c: 'description: 1' }),
