@@ -137,7 +137,8 @@ export const CASES = {
       ...texts('main.ts'),
     },
     steps: [
-      say({ unlisted: ['twin'] }, ...reads('main.ts')),
+      say({ unlisted: ['twin'] }),
+      say(undefined, ...reads('main.ts')),
       say({ count: { 'BODY-twin.': 1, 'BODY-personal.': 0 } }, call('twin')),
       { write: skill('other') },
       say({ count: { 'BODY-twin.': 2, 'BODY-personal.': 0 } }, call('twin', 'again')),
