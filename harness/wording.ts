@@ -14,7 +14,6 @@ const ATTACHMENT_HEAD = /(?:^|\n\n---\n\n)### Skill: (.+)\nPath: .*\n\n/;
 const BASE_DIRECTORY = /^Base directory for this skill: (.*)\n\n/;
 
 export const SKILL_TOOL = 'Skill';
-export const SUBAGENT_TOOLS = ['Agent', 'Task'];
 
 /** Built-in commands that act locally, so that typing one invokes no skill. */
 const LOCAL_COMMANDS = 'add-dir autocompact cd clear compact context model reload-plugins reload-skills skills';
@@ -86,10 +85,6 @@ export function isLocalOutput(text: string): boolean {
 
 export function isInterruption(text: string): boolean {
   return text.startsWith('[Request interrupted');
-}
-
-export function isTaskNotification(text: string): boolean {
-  return text.startsWith('<task-notification>');
 }
 
 /** Whether an error result is a refusal by a rule, a hook or the user. */

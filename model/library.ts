@@ -1,5 +1,5 @@
 import { foldersOnTheWay } from './discovery.ts';
-import type { Found, Named } from './names.ts';
+import { type Found, isWaiting, type Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { matchesUnder } from './patterns.ts';
 import type { Host } from './settings.ts';
@@ -80,10 +80,7 @@ export class Library {
       skill.paths.length > 0 &&
       skill !== atStart.findLast(({ name, paths }) => name === skill.name && paths.length > 0);
     const matched = [...atStart.filter((skill) => !isReplaced(skill)), ...this.#found.nested].filter(
-      (skill) =>
-        skill.paths.length > 0 &&
-        !activated.some(({ path }) => path === skill.path) &&
-        matchesUnder(host.start, skill.paths.join('\n'), file),
+      (skill) => isWaiting(skill, this.#found) && matchesUnder(host.start, skill.paths.join('\n'), file),
     );
     if (matched.length > 0) this.#update({ activated: [...activated, ...matched] });
   }

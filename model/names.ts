@@ -18,7 +18,7 @@ export interface Found {
   activated: readonly Skill[];
 }
 
-function isWaiting(skill: Skill, { activated }: Found): boolean {
+export function isWaiting(skill: Skill, { activated }: Found): boolean {
   return skill.paths.length > 0 && !activated.some(({ path }) => path === skill.path);
 }
 

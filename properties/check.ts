@@ -1,5 +1,6 @@
 import { budgetAt } from '../spec/budget.ts';
 import { judge } from '../spec/judge.ts';
+import { perObject } from '../spec/memo.ts';
 import { proofOf } from '../spec/narrate.ts';
 import { abbreviate } from '../spec/paths.ts';
 import type { BudgetEntry, Result, Run } from '../spec/result.ts';
@@ -65,7 +66,7 @@ export async function budgetOf(
 
 async function resultOf(rule: Rule, subject: Subject, outcomes: Played[], options: CheckOptions): Promise<Result> {
   const isPromised = subject.version === undefined || !isBefore(subject.version, rule.since);
-  const judgeTrace = (trace: Trace): Judgement => judge(rule, trace);
+  const judgeTrace = perObject((trace: Trace) => judge(rule, trace));
   const findings = outcomes
     .slice(0, rule.race?.runs ?? 1)
     .map((outcome) => ({ outcome, finding: findingOf(outcome, judgeTrace) }));
