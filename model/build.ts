@@ -9,6 +9,7 @@ import type { Parts } from './parts.ts';
 import { emptySaved, resumed, type Saved } from './saved.ts';
 import { assertHostCovered } from './scope.ts';
 import type { Host } from './settings.ts';
+import { runScript, type SimpleCommand } from './shell.ts';
 import { isListed } from './visibility.ts';
 
 const FILES_RESTORED = 5;
@@ -63,9 +64,12 @@ export class Build {
   /** Claude has read a file, or written one. */
   used(file: string, how: 'read' | 'written'): void {
     this.library.use(file);
-    this.saved.files.set(file, how);
-    if (how === 'read' || !this.host.deviations.has('write-loads-no-memory'))
-      this.#remember(memoryFor(this.host, file));
+    this.saved.files.set(file, 'used');
+    if (how === 'read' || !this.host.deviations.has('write-loads-no-memory')) this.loadMemoryFor(file);
+  }
+
+  loadMemoryFor(file: string): void {
+    this.#remember(memoryFor(this.host, file));
   }
 
   #remember(files: readonly MemoryFile[]): void {
@@ -84,21 +88,32 @@ export class Build {
     for (const path of disk.byDate(new Set([...files.keys(), ...memory.keys()])).slice(-FILES_RESTORED)) {
       const text = memory.get(path);
       if (text !== undefined) this.#remember([{ path, text }]);
-      else if (this.host.deviations.has('compaction-reads-files-again')) {
-        this.conversation.add(disk.read(path) ?? '');
-        if (files.get(path) === 'read') this.used(path, 'read');
-      }
+      else this.#restore(path);
     }
   }
 
-  #announceAllAgain(): void {
-    this.conversation.announced.clear();
+  #restore(file: string): void {
+    this.saved.files.set(file, 'restored');
+    if (!this.host.deviations.has('compaction-reads-files-again')) return;
+    this.conversation.add(this.disk.read(file) ?? '');
+    this.library.use(file);
+  }
+
+  /** What a script prints, or undefined if it fails. Claude has had the files that it shows. */
+  runScript(commands: readonly SimpleCommand[]): string | undefined {
+    for (const { program, files } of commands)
+      if (program === 'cat') for (const file of files) this.saved.files.set(file, 'used');
+    return runScript(this.disk, commands);
+  }
+
+  #announceAllBut(listed: readonly string[]): void {
+    this.conversation.announced = new Set(listed);
     this.#announcedFor = undefined;
   }
 
   rescan(): void {
     this.library.rescan();
-    if (this.host.deviations.has('reload-lists-everything')) this.#announceAllAgain();
+    if (this.host.deviations.has('reload-lists-everything')) this.#announceAllBut([]);
   }
 
   beginTurn(): void {
@@ -121,7 +136,8 @@ export class Build {
     this.conversation.announce(host, parts, entries, this.uses);
   }
 
-  compact(trigger: 'manual' | 'auto'): void {
+  /** Gives the files that it restores. */
+  compact(trigger: 'manual' | 'auto'): string[] {
     const { saved, conversation } = this;
     const { spared, memory } = conversation;
     const attached = this.parts.compact([...saved.invoked].reverse());
@@ -130,13 +146,14 @@ export class Build {
     saved.tokens = 0;
     conversation.summarise(attached);
     if (this.host.deviations.has('listing-returns-after-compaction')) {
-      this.#announceAllAgain();
+      this.#announceAllBut(conversation.listed);
       this.announce();
     }
     this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
     if (!this.#isMemoryStale) this.#standing = this.#readMemory();
     this.#restoreFiles(memory);
     this.emit({ kind: 'compact', trigger, attached, spared });
+    return [...saved.files.keys()];
   }
 
   clear(): void {

@@ -8,7 +8,14 @@ import { hasBundledSkills } from './settings.ts';
 /** Bundled skills take this much of the listing's budget at most. */
 const BUNDLED_AT_MOST = 7_500;
 
-type Item = { text: string; is?: 'body' | 'listing' /** A resume does not find it again. */; unlinked?: boolean };
+interface Item {
+  text: string;
+  is?: 'body' | 'listing';
+  /** A listing's names and descriptions. */
+  entries?: [string, string][];
+  /** A resume does not find it again. */
+  unlinked?: boolean;
+}
 
 /** A description that spans lines may seem to hold further entries. */
 function asClaudeReads({ name, description }: ListingEntry): [string, string][] {
@@ -28,7 +35,9 @@ export class Conversation {
   /** The items from here on follow Claude's latest reply, and a compaction leaves them in place. */
   #tail = 0;
   /** Each skill's description when it was last announced. */
-  announced = new Map<string, string>();
+  #told = new Map<string, string>();
+  /** The skills that the process takes for announced. */
+  announced = new Set<string>();
   /** The nested memory files that are in the context. */
   memory = new Map<string, string>();
 
@@ -50,23 +59,31 @@ export class Conversation {
     this.memory = new Map();
     this.#items = this.#items.filter(({ unlinked }) => !unlinked);
     this.#tail = this.#items.length;
-    this.announced = new Map(
-      [...this.announced].filter(([name]) => this.#descriptions.has(name) && known.includes(name)),
-    );
+    this.announced = new Set(known.filter((name) => this.#descriptions.has(name)));
   }
 
   /** Lists the entries that are new or have changed. */
   announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
-    const news = entries.filter(({ name, description }) => this.announced.get(name) !== description);
+    const news = entries.filter(
+      ({ name, description }) => !this.announced.has(name) || this.#told.get(name) !== description,
+    );
     if (news.length === 0) return;
-    for (const { name, description } of news) this.announced.set(name, description);
+    for (const { name, description } of news) {
+      this.announced.add(name);
+      this.#told.set(name, description);
+    }
     const fitted = parts.fitListing(news, listingBudget(host), uses);
     const squeezed = hasBundledSkills(host)
       ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)
       : fitted;
     this.#isListingSure &&= fitted.every(({ description }, index) => squeezed[index]?.description === description);
-    this.#descriptions = new Map([...this.#descriptions, ...fitted.flatMap(asClaudeReads)]);
-    this.add(fitted.map(lineOf).join('\n'), 'listing');
+    const listing = {
+      text: fitted.map(lineOf).join('\n'),
+      is: 'listing',
+      entries: fitted.flatMap(asClaudeReads),
+    } as const;
+    this.#descriptions = new Map([...this.#descriptions, ...listing.entries]);
+    this.#items.push(listing);
   }
 
   #texts(is: Item['is'], from = 0): string[] {
@@ -74,6 +91,10 @@ export class Conversation {
       .slice(from)
       .filter((item) => item.is === is)
       .map(({ text }) => text);
+  }
+
+  get listed(): string[] {
+    return [...this.#descriptions.keys()];
   }
 
   get bodies(): string[] {
@@ -86,11 +107,11 @@ export class Conversation {
   }
 
   summarise(attached: readonly Attachment[]): void {
-    const tail = this.#items.slice(this.#tail).filter(({ is }) => is !== 'listing');
+    const tail = this.#items.slice(this.#tail);
     this.#items = [{ text: SUMMARY }, ...tail, ...attached.map(({ text }): Item => ({ text, is: 'body' }))];
     this.#tail = this.#items.length;
-    this.#descriptions = new Map();
-    this.#isListingSure = true;
+    this.#descriptions = new Map(tail.flatMap(({ entries = [] }) => entries));
+    this.#isListingSure ||= this.#descriptions.size === 0;
     this.memory = new Map();
   }
 
@@ -99,7 +120,7 @@ export class Conversation {
     return {
       texts: [...standing, ...this.#items.map(({ text }) => text)],
       listings: hasBundledSkills(host) ? undefined : this.#texts('listing'),
-      listed: [...this.#descriptions.keys()],
+      listed: this.listed,
       descriptions: sure ? this.#descriptions : undefined,
       bodies: this.bodies,
     };

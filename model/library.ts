@@ -14,7 +14,7 @@ export class Library {
   /** Names whose `paths` have matched. From the next rescan they load like any other. */
   readonly #released = new Map<string, Skill>();
   #named: readonly Named[] | undefined;
-  /** After /clear, the user can still type what Claude has forgotten. */
+  /** After /clear, the user can still type what Claude has forgotten, until the skills next change. */
   #remembered: readonly Named[] = [];
 
   constructor(host: Host, parts: Parts, earlier?: Library) {
@@ -36,12 +36,12 @@ export class Library {
 
   #update(found: Partial<Found>): void {
     this.#found = { ...this.#found, ...found };
+    this.#remembered = [];
     this.#named = undefined;
   }
 
   /** Nested skills stay as they were first read. */
   rescan(): void {
-    this.#remembered = [];
     for (const skill of this.#found.activated) this.#released.set(skill.name, skill);
     const yields = this.#host.deviations.has('waiting-winner-yields');
     const staysReplaced = ({ name, path, paths }: Skill): boolean => {

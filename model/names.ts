@@ -58,11 +58,11 @@ export function nameSkills(host: Host, found: Found): Named[] {
     );
 }
 
-/** The first skill with that name, or else the first with it as an alias. An added skill that clashes loses its aliases. */
+/** The first skill with that name, or else the first with it as an alias. A skill that clashes loses its aliases. */
 export function resolveName(skills: readonly Named[], asked: string): Named | undefined {
   return (
     skills.find(({ name }) => name === asked) ??
-    skills.find(({ name, skill }) => skill.aliases.includes(asked) && (skill.level !== 'added' || name === skill.name))
+    skills.find(({ name, skill }) => skill.aliases.includes(asked) && name === skill.name)
   );
 }
 

@@ -11,8 +11,8 @@ export interface Saved {
   invoked: Map<string, string>;
   /** What the latest compaction attached. */
   attached: readonly Attachment[];
-  /** The files that Claude has read or written. */
-  files: Map<string, 'read' | 'written'>;
+  /** The files that Claude has had since the latest compaction, and how. */
+  files: Map<string, 'used' | 'restored'>;
   /** The size of the conversation, as the API last reported it. */
   tokens: number;
 }
@@ -33,7 +33,7 @@ export function resumed(saved: Saved, deviations: Deviations): Saved {
   const recovered = saved.attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     ...saved,
-    files: new Map([...saved.files.keys()].map((file) => [file, 'read'])),
+    files: new Map([...saved.files].filter(([, how]) => how === 'used')),
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : saved.latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : saved.invoked,
   };

@@ -11,7 +11,7 @@ import { alreadyLoaded, FORK_RESULT, launching, unknownSkill, variantsNote } fro
 import { withVariables } from './rendering.ts';
 import { assertNotBuiltIn, beyond } from './scope.ts';
 import { flagValues, type Stance } from './settings.ts';
-import { parseScript, runScript } from './shell.ts';
+import { parseScript } from './shell.ts';
 import type { Skill } from './skill.ts';
 import { sessionModel } from './window.ts';
 
@@ -29,8 +29,11 @@ export class Turn {
   #grants: Grants = NO_GRANTS;
   /** What cannot be a command's name is sent as it is, and the request announces no skills. */
   #isBare = false;
-  /** The message, unless it was a command. */
+  /** The message, unless it was a command or has been summarised. */
   #prose = '';
+  #hasReply = false;
+  /** The files that a compaction has restored. Their memory comes with the turn's next results. */
+  #restored: string[] = [];
   #model: string;
   #effort: string | undefined;
 
@@ -127,20 +130,18 @@ export class Turn {
     };
   }
 
-  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[], prompted = false): Outcome {
+  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[]): Outcome {
     const { host, parts, conversation, saved, library } = this.#build;
     const { name, skill } = entry;
     if (skill.document.fields.hooks) throw beyond('hooks');
     this.#build.countUse(name);
     const effort = this.#effort ?? USUAL_EFFORT;
-    const allowed = [
-      ...this.#grants.allowed,
-      ...skill.allowedTools.map((rule) => withVariables(rule, host, skill, effort)),
-    ];
+    const allowed = skill.allowedTools.map((rule) => withVariables(rule, host, skill, effort));
     const body = parts.inject(host, skill, parts.render(host, skill, { args, effort }), (script) => {
       const commands = parseScript(host, script);
+      // What earlier skills of the turn allow does not count here.
       return this.#permit({ tool: 'Bash', commands }, { ...this.#grants, allowed }) === 'allow'
-        ? runScript(this.#build.disk, commands)
+        ? this.#build.runScript(commands)
         : undefined;
     });
     if (body === undefined) return { outcome: 'refused' };
@@ -157,19 +158,16 @@ export class Turn {
     else conversation.add(alreadyLoaded(name));
     conversation.add(variantsNote(variantsOf(library.skills, entry)));
     this.#attachMentions(body);
-    this.#apply(skill, allowed, by, prompted);
+    this.#apply(skill, allowed, by);
     return { outcome: isNew ? { body } : 'note', result: launching(name) };
   }
 
-  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude', prompted: boolean): void {
+  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude'): void {
     const { deviations, settings } = this.#build.host;
     const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
-    // The grant is lost if the skill has loaded before the reply ends. In one burst, only a prompt holds it up enough.
-    const isLost =
-      ((this.#paced || !prompted) && !works('paced-grant-is-lost')) ||
-      (skill.level === 'nested' && deviations.has('nested-grants-nothing'));
+    const isLost = skill.level === 'nested' && deviations.has('nested-grants-nothing');
     this.#grants = {
-      allowed: isLost ? this.#grants.allowed : allowed,
+      allowed: [...this.#grants.allowed, ...(isLost ? [] : allowed)],
       disallowed: [...this.#grants.disallowed, ...skill.disallowedTools],
     };
     const { model, effort } = skill;
@@ -189,7 +187,7 @@ export class Turn {
       return { ...refusal, result: unknownSkill(name) };
     }
     const { asked: prompted, allowed } = this.#authorise({ tool: 'Skill', name: entry.name, skill: entry.skill });
-    const outcome = allowed ? this.#run(entry, args, 'claude', inContext, prompted) : refusal;
+    const outcome = allowed ? this.#run(entry, args, 'claude', inContext) : refusal;
     const renamed = outcome.outcome !== 'refused' && entry.name !== asked && { skill: entry.name, calledAs: asked };
     return { ...refusal, ...outcome, ...renamed, asked: prompted };
   }
@@ -202,7 +200,7 @@ export class Turn {
     const { asked, allowed } = this.#authorise(request);
     if (!allowed) return { ...event, asked, outcome: 'refused', result: '' };
     if (request.tool !== 'Bash') return { ...event, asked, ...useFile(this.#build, use) };
-    const output = runScript(this.#build.disk, request.commands);
+    const output = this.#build.runScript(request.commands);
     return { ...event, asked, outcome: output === undefined ? 'failed' : 'ran', result: output?.trimEnd() ?? '' };
   }
 
@@ -211,7 +209,9 @@ export class Turn {
     const build = this.#build;
     if (!this.#isBare) build.announce();
     this.#isBare = false;
-    if (build.parts.isFull(build.host, build.saved.tokens)) build.compact('auto');
+    if (!build.parts.isFull(build.host, build.saved.tokens)) return;
+    this.#restored = build.compact('auto');
+    if (this.#hasReply) this.#prose = '';
   }
 
   /** Claude replies with calls, which the build carries out. */
@@ -219,9 +219,13 @@ export class Turn {
     const { conversation, saved, emit, host } = this.#build;
     conversation.replied();
     saved.tokens = usage;
+    this.#hasReply = true;
+    for (const file of this.#restored.splice(0)) this.#build.loadMemoryFor(file);
     // The calls of one reply do not see each other's copies.
     const inContext = conversation.bodies;
     const uses = calls.map(toolUseOf);
+    const { allowed } = this.#grants;
+    let prompted = false;
     for (const [index, use] of uses.entries()) {
       const event =
         use.name === 'Skill' ? this.#callSkill(use.input as { skill: string }, inContext) : this.#callTool(use);
@@ -231,7 +235,11 @@ export class Turn {
       conversation.add(JSON.stringify(use.input));
       conversation.add(event.result ?? '');
       emit({ ...event, batch });
+      prompted ||= event.asked === true;
     }
+    // Grants are lost if the calls are done before the reply ends. In one burst, only a prompt holds them up enough.
+    if ((this.#paced || !prompted) && host.deviations.has('paced-grant-is-lost'))
+      this.#grants = { ...this.#grants, allowed };
   }
 
   /** Claude replies with text, which ends the turn. */

@@ -30,14 +30,8 @@ export function isListed({ deviations }: Host, { skill }: Named): boolean {
 export function forClaude(host: Host, skills: readonly Named[], asked: string, message: string): Named | undefined {
   const first = resolveName(skills, asked);
   const isMentioned = host.deviations.has('mention-unlocks') && message.split(/\s/).includes(`/${asked}`);
-  if (first && isMentioned) return overrideOf(host, first) === 'off' ? undefined : first;
-  return (
-    first &&
-    resolveName(
-      visibleToClaude(host, skills).filter(({ name }) => name === first.name),
-      first.name,
-    )
-  );
+  const visible = resolveName(visibleToClaude(host, skills), asked);
+  return visible ?? (first && isMentioned && overrideOf(host, first) !== 'off' ? first : undefined);
 }
 
 export function isForUser(host: Host, entry: Named): boolean {

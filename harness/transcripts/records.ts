@@ -51,14 +51,12 @@ export function textIn(content: unknown): string {
 }
 
 /**
- * Short byte strings, each with a rare first byte, which `Buffer.indexOf` finds fastest. A session that used a skill
- * has one of them: the Skill tool's name, a typed command's first tag (plain or escaped), or an attachment.
+ * A session that used a skill has the Skill tool's name, an attachment, or a typed command's first tag, plain or escaped.
+ * Each needle costs a pass over all bytes, and `Buffer.indexOf` is fastest on a short one with a rare first byte.
  */
 const SKILL_SIGNS = [
-  { needle: 'Skill"', around: /"name":\s*"Skill"/ },
-  { needle: '<comman', around: /"<command-message>/ },
-  { needle: '3ccomma', around: /"\\u003ccommand-message/ },
-  { needle: '_skills', around: /"invoked_skills"/ },
+  { needle: 'kill', around: /"name":\s*"Skill"|"invoked_skills"/ },
+  { needle: '-messag', around: /"(<|\\u003c)command-message/ },
 ].map(({ needle, around }) => ({ needle: Buffer.from(needle), around }));
 
 /** The offsets in some lines at which a skill is invoked or attached, in order. */
@@ -66,7 +64,7 @@ export function skillSigns(lines: Buffer): number[] {
   const offsets: number[] = [];
   for (const { needle, around } of SKILL_SIGNS) {
     for (let at = lines.indexOf(needle); at >= 0; at = lines.indexOf(needle, at + 1)) {
-      if (around.test(lines.toString('latin1', Math.max(0, at - 12), at + 20))) offsets.push(at);
+      if (around.test(lines.toString('latin1', Math.max(0, at - 16), at + 8))) offsets.push(at);
     }
   }
   return offsets.sort((a, b) => a - b);

@@ -111,6 +111,7 @@ export function firstDifference(model: Trace, build: Trace): Difference | undefi
       );
       return { aspect: 'events', ...at, predicted: told[0] ?? '', seen: told[1] ?? '' };
     }
+    if (scope.races.hasForked(prediction, event)) return undefined;
     scope.races.follow(prediction, event);
     const facts = [prediction, event].map((either) => factsOf(either, scope));
     for (const [fact, predicted] of Object.entries(facts[0] ?? {})) {

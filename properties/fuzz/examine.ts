@@ -87,7 +87,8 @@ function lean(scenario: Scenario): Scenario {
     `CLAUDE_CODE_DISABLE_${name}`,
     '1',
   ]);
-  const env = { ...scenario.env, ...Object.fromEntries(switches) };
+  // The file watcher would reload an edited skill a second time, at no particular step.
+  const env = { ...scenario.env, ...Object.fromEntries(switches), CHOKIDAR_INTERVAL: '1000000000' };
   const saving = scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
   return { ...scenario, env, args: [...(scenario.args ?? []), ...saving, '--tools', 'Skill,Bash,Read,Write,Edit'] };
 }

@@ -1,9 +1,11 @@
-import { bodyOf, type ContextEvent, type Event } from '../../spec/trace.ts';
+import { type Attachment, bodyOf, type ContextEvent, type Event, type InvokeEvent } from '../../spec/trace.ts';
 
 /** What a race in the build leaves open at each point of a session, and so cannot be compared with the model. */
 export class Races {
   /** The skills that a resume recovers get times that may or may not tie. */
   isOrderOpen = false;
+  #attached: readonly Attachment[] = [];
+  #recovered = new Set<string>();
   /** What the use of a file brings may be listed a request late, even on the far side of a compaction. */
   #late = new Set<string>();
   #lateAtCompaction = new Set<string>();
@@ -21,15 +23,40 @@ export class Races {
     return this.#losable.has(body);
   }
 
+  /** Whether the open order made a compaction keep other recovered skills, after which nothing can be compared. */
+  hasForked(prediction: Event, event: Event): boolean {
+    if (prediction.kind !== 'compact' || event.kind !== 'compact') return false;
+    const [predicted = [], seen = []] = [prediction, event].map(({ attached }) => attached?.map(({ skill }) => skill));
+    const swapped = [
+      predicted.filter((skill) => !seen.includes(skill)),
+      seen.filter((skill) => !predicted.includes(skill)),
+    ];
+    return swapped.every((skills) => skills.length > 0 && skills.every((skill) => this.#recovered.has(skill)));
+  }
+
   follow(prediction: Event, event: Event): void {
     if (prediction.kind === 'tool') this.#usedFiles ||= prediction.name !== 'Bash';
-    else if (prediction.kind === 'invoke' && prediction.batch) this.#parallel.add(bodyOf(prediction) ?? '');
-    else if (prediction.kind === 'restart') [this.isOrderOpen, this.#losable] = [true, new Set(this.#parallel)];
+    else if (prediction.kind === 'invoke') this.#invoked(prediction);
+    else if (prediction.kind === 'restart') this.#restarted();
     else if (prediction.kind === 'context' && event.kind === 'context') this.#listed(prediction, event);
-    else if (prediction.kind === 'compact' || prediction.kind === 'clear') {
-      [this.#lateAtCompaction, this.#known] = [prediction.kind === 'compact' ? this.#late : new Set(), undefined];
-      this.#losable.clear();
-    }
+    else if (prediction.kind === 'compact') this.#emptied(prediction.attached ?? [], this.#late);
+    else if (prediction.kind === 'clear') this.#emptied([], new Set());
+  }
+
+  #invoked(event: InvokeEvent): void {
+    if (event.batch) this.#parallel.add(bodyOf(event) ?? '');
+    if (bodyOf(event) !== undefined) this.#recovered.delete(event.skill);
+  }
+
+  #restarted(): void {
+    this.isOrderOpen = true;
+    this.#recovered = new Set(this.#attached.map(({ skill }) => skill));
+    this.#losable = new Set(this.#parallel);
+  }
+
+  #emptied(attached: readonly Attachment[], late: Set<string>): void {
+    [this.#attached, this.#lateAtCompaction, this.#known] = [attached, late, undefined];
+    this.#losable.clear();
   }
 
   #listed({ descriptions }: ContextEvent, event: ContextEvent): void {

@@ -14,6 +14,13 @@ export interface Project {
 
 const STATES = ['on', 'name-only', 'user-invocable-only', 'off'];
 
+/** With a shorter pause, or a skill that takes as long to run its commands, some builds lose a grant by a race. */
+const PAUSE_MS = 80;
+
+function isPaced(options: number, has: Has): boolean {
+  return has('pacing') && has('grants') && !has('injection') && options % 3 === 0;
+}
+
 export function inFolder(folder: string, name: string): string {
   return folder === '.' ? name : `${folder}/${name}`;
 }
@@ -28,7 +35,12 @@ function settingsOf({ skills: plans, options }: Plan, skills: PlannedSkill[], ha
     { deny: ['Bash(touch one)'], ask: ['Bash(touch two)'] },
     { allow: ['Bash(touch two)'], deny: ['Bash(touch one)'] },
     { ask: ['Bash(touch *)'], allow: ['Edit(*.txt)'] },
-    { deny: ['Skill(bravo)', 'Read(*.ts)'], allow: ['Skill(alpha)'], ask: ['Skill(cobra)'] },
+    // With neither a prompt nor a pause to hold a skill up, some builds keep its grant by a race.
+    {
+      deny: ['Skill(bravo)', 'Read(*.ts)'],
+      allow: when(!has('grants') || isPaced(options, has), 'Skill(alpha)'),
+      ask: ['Skill(cobra)'],
+    },
   ]);
   return {
     ...NO_BUNDLED,
@@ -94,8 +106,7 @@ export function planProject(plan: Plan, has: Has): Project {
       }),
       ...(has('window') && plan.options % 2 === 0 && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' }),
     },
-    // With a shorter pause, or a skill that takes as long to run its commands, some builds lose a grant by a race.
-    pace: has('pacing') && has('grants') && !has('injection') && plan.options % 3 === 0 ? 80 : 0,
+    pace: isPaced(plan.options, has) ? PAUSE_MS : 0,
   };
   return {
     scenario,

@@ -19,6 +19,8 @@ export interface PlannedSkill {
   names: string[];
   /** Whether typing it is sure to send a request, so that calls may follow. */
   isSure: boolean;
+  /** Whether it loads only when a file is used. */
+  isLate: boolean;
   /** Its text at a revision. */
   text(revision: number): Content;
 }
@@ -166,6 +168,9 @@ export function planSkill(plan: SkillPlan, index: number, start: string, has: Ha
       ...when(/^\w/.test(qualifier) && (has('clashes') || folder === PLUGIN_FOLDER), `${qualifier}:${name}`),
     ],
     isSure: (folder === start || folder === '~') && !gate && !middle.includes('!') && !has('clashes'),
+    isLate:
+      gate.startsWith('paths') ||
+      (FOLDERS.includes(folder) && !posix.relative(start, folder).startsWith('..') && folder !== start),
     text: (revision) => [
       `${saved}BODY-${index}-${revision}.\n\n${middle}`,
       ...paddingOf(plan, has),

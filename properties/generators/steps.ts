@@ -102,10 +102,23 @@ export class StepWriter {
     return pick(next(next(target)), this.#skillAt(target).names);
   }
 
+  /** In one reply, a call for a skill races with the use of a file that loads it, or that loads its namesake. */
+  #lateSkillsFirst(calls: Call[]): Call[] {
+    const { skills } = this.#project;
+    const isLate = (call: Call): boolean =>
+      'skill' in call &&
+      skills.some(
+        ({ name, names }) => names.includes(call.skill) && skills.some((other) => other.name === name && other.isLate),
+      );
+    return [...calls.filter(isLate), ...calls.filter((call) => !isLate(call))];
+  }
+
   #moves({ calls, args }: StepPlan): Move[] {
     const moves = calls.flatMap(([kind, target, given]) => pick(kind, this.#calls)(target, given));
     const flourish = moves.length > 1 ? next(args) % 8 : -1;
-    if (flourish === 0 && this.#has('parallel')) return [{ parallel: moves }];
+    // Several calls may or may not be done within a pause, and on some builds that decides whether a grant lasts.
+    if (flourish === 0 && this.#has('parallel') && !this.#project.scenario.pace)
+      return [{ parallel: this.#lateSkillsFirst(moves) }];
     if (flourish === 1 && this.#has('interjections'))
       return [{ interject: `meanwhile ${this.steps.length}` }, ...moves];
     if (flourish === 2 && this.#has('window') && this.#exchanges > 1)
