@@ -3,10 +3,10 @@ import type { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
 import { Library } from './library.ts';
 import { headingOf } from './listing.ts';
-import { type MemoryFile, memoryFor } from './memory.ts';
+import { memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
 import type { Parts } from './parts.ts';
-import { emptySaved, resumed, type Saved } from './saved.ts';
+import { emptySaved, type KnownFile, resumed, type Saved } from './saved.ts';
 import { assertHostCovered } from './scope.ts';
 import type { Host } from './settings.ts';
 import { runScript, type SimpleCommand } from './shell.ts';
@@ -61,49 +61,46 @@ export class Build {
     this.uses.set(name, Math.floor(this.uses.get(name) ?? 0) + 2 - 1 / (total + 1));
   }
 
+  #know(file: string, by: KnownFile['by']): void {
+    this.saved.files.set(file, { date: this.disk.dateOf(file), by });
+  }
+
   /** Claude has read a file, or written one. */
   used(file: string, how: 'read' | 'written'): void {
     this.library.use(file);
-    this.saved.files.set(file, 'used');
+    this.#know(file, 'call');
     if (how === 'read' || !this.host.deviations.has('write-loads-no-memory')) this.loadMemoryFor(file);
   }
 
   loadMemoryFor(file: string): void {
-    this.#remember(memoryFor(this.host, file));
-  }
-
-  #remember(files: readonly MemoryFile[]): void {
-    const { conversation } = this;
-    for (const { path, text } of files) {
-      if (!conversation.memory.has(path)) conversation.add(text);
-      conversation.memory.set(path, text);
+    for (const { path, text } of memoryFor(this.host, file)) {
+      if (this.saved.files.has(path)) continue;
+      this.conversation.add(text);
+      this.#know(path, 'memory');
     }
-  }
-
-  /** Of the files that Claude had, memory included, those changed last come through a compaction. */
-  #restoreFiles(memory: ReadonlyMap<string, string>): void {
-    const { disk, saved } = this;
-    const { files } = saved;
-    saved.files = new Map();
-    for (const path of disk.byDate(new Set([...files.keys(), ...memory.keys()])).slice(-FILES_RESTORED)) {
-      const text = memory.get(path);
-      if (text !== undefined) this.#remember([{ path, text }]);
-      else this.#restore(path);
-    }
-  }
-
-  #restore(file: string): void {
-    this.saved.files.set(file, 'restored');
-    if (!this.host.deviations.has('compaction-reads-files-again')) return;
-    this.conversation.add(this.disk.read(file) ?? '');
-    this.library.use(file);
   }
 
   /** What a script prints, or undefined if it fails. Claude has had the files that it shows. */
   runScript(commands: readonly SimpleCommand[]): string | undefined {
-    for (const { program, files } of commands)
-      if (program === 'cat') for (const file of files) this.saved.files.set(file, 'used');
-    return runScript(this.disk, commands);
+    const output = runScript(this.disk, commands);
+    const shown =
+      output === undefined ? [] : commands.flatMap(({ program, files }) => (program === 'cat' ? files : []));
+    for (const file of shown) if (!this.saved.files.has(file)) this.#know(file, 'other');
+    return output;
+  }
+
+  /** Of the files that Claude had, memory included, those changed last come through a compaction. */
+  #restoreFiles(): void {
+    const newest = [...this.saved.files].sort(([, a], [, b]) => a.date - b.date).slice(-FILES_RESTORED);
+    const readsAgain = this.host.deviations.has('compaction-reads-files-again');
+    this.saved.files = new Map();
+    for (const [file, { by }] of newest) {
+      const text = this.disk.read(file);
+      if (text === undefined) continue;
+      this.#know(file, by === 'memory' ? by : 'other');
+      if (readsAgain || by === 'memory') this.conversation.add(text);
+      if (readsAgain) this.library.use(file);
+    }
   }
 
   #announceAllBut(listed: readonly string[]): void {
@@ -139,7 +136,7 @@ export class Build {
   /** Gives the files that it restores. */
   compact(trigger: 'manual' | 'auto'): string[] {
     const { saved, conversation } = this;
-    const { spared, memory } = conversation;
+    const { spared } = conversation;
     const attached = this.parts.compact([...saved.invoked].reverse());
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
@@ -151,7 +148,7 @@ export class Build {
     }
     this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
     if (!this.#isMemoryStale) this.#standing = this.#readMemory();
-    this.#restoreFiles(memory);
+    this.#restoreFiles();
     this.emit({ kind: 'compact', trigger, attached, spared });
     return [...saved.files.keys()];
   }

@@ -38,8 +38,6 @@ export class Conversation {
   #told = new Map<string, string>();
   /** The skills that the process takes for announced. */
   announced = new Set<string>();
-  /** The nested memory files that are in the context. */
-  memory = new Map<string, string>();
 
   add(text: string, is?: Item['is']): void {
     this.#items.push({ text, is });
@@ -54,9 +52,8 @@ export class Conversation {
     this.#tail = this.#items.length;
   }
 
-  /** A new process knows of no nested memory, and takes for announced only what it has and the conversation still lists. */
+  /** A new process takes for announced only what it has and the conversation still lists. */
   resume(known: readonly string[]): void {
-    this.memory = new Map();
     this.#items = this.#items.filter(({ unlinked }) => !unlinked);
     this.#tail = this.#items.length;
     this.announced = new Set(known.filter((name) => this.#descriptions.has(name)));
@@ -64,8 +61,9 @@ export class Conversation {
 
   /** Lists the entries that are new or have changed. */
   announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
+    const seesChanges = !host.deviations.has('reload-lists-everything');
     const news = entries.filter(
-      ({ name, description }) => !this.announced.has(name) || this.#told.get(name) !== description,
+      ({ name, description }) => !this.announced.has(name) || (seesChanges && this.#told.get(name) !== description),
     );
     if (news.length === 0) return;
     for (const { name, description } of news) {
@@ -112,7 +110,6 @@ export class Conversation {
     this.#tail = this.#items.length;
     this.#descriptions = new Map(tail.flatMap(({ entries = [] }) => entries));
     this.#isListingSure ||= this.#descriptions.size === 0;
-    this.memory = new Map();
   }
 
   view(host: Host, standing: readonly string[]): RequestView {

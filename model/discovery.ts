@@ -3,7 +3,7 @@ import { isWithin } from '../spec/paths.ts';
 import { nameOf, parentOf } from './disk.ts';
 import { matchesUnder } from './patterns.ts';
 import { flagValues, type Host, hasBundledSkills, parseJson } from './settings.ts';
-import { type Location, readSkill, type Skill } from './skill.ts';
+import { byName, type Location, readSkill, type Skill } from './skill.ts';
 
 type Place = Pick<Location, 'level' | 'folder'>;
 
@@ -93,11 +93,13 @@ export function discover(host: Host): Skill[] {
   ];
   const found = distinct(host, [
     ...places.flatMap(({ claude, ...place }) => skillsIn(host, `${claude}/skills`, place)),
-    ...places.flatMap(({ claude, ...place }) => commandsIn(host, `${claude}/commands`, place)),
+    ...places.flatMap(({ claude, ...place }) => commandsIn(host, `${claude}/commands`, place)).sort(byName),
     ...(host.deviations.has('synced-folder-loads')
       ? skillsIn(host, `${host.config}/skills/synced`, { level: 'personal', folder: host.home })
       : []),
-    ...flagValues(host, '--plugin-dir').flatMap((folder) => pluginSkills(host, posix.resolve(host.start, folder))),
+    ...flagValues(host, '--plugin-dir').flatMap((folder) =>
+      pluginSkills(host, posix.resolve(host.start, folder)).sort(byName),
+    ),
   ]);
   const hidesOwn = host.deviations.has('bundled-off-hides-own') && !hasBundledSkills(host);
   return hidesOwn ? found.filter(({ name, label }) => name !== 'claude-api' && label !== 'claude-api') : found;

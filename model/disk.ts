@@ -14,6 +14,8 @@ export function nameOf(path: string): string {
 
 export class MemoryDisk implements Disk {
   readonly #files = new Map<string, string>();
+  readonly #dates = new Map<string, number>();
+  #writes = 0;
   readonly #links = new Map<string, string>();
   readonly #folders = new Map<string, Set<string>>();
 
@@ -29,13 +31,13 @@ export class MemoryDisk implements Disk {
   }
 
   #save(path: string, text: string): void {
-    this.#files.delete(path);
     this.#files.set(this.#enter(path), text);
+    this.#dates.set(path, ++this.#writes);
   }
 
-  /** Those of some files that exist, the one written last at the end. */
-  byDate(paths: ReadonlySet<string>): string[] {
-    return [...this.#files.keys()].filter((path) => paths.has(path));
+  /** Higher for a file that was written later. */
+  dateOf(path: string): number {
+    return this.#dates.get(this.realPath(path)) ?? 0;
   }
 
   #enter(path: string): string {

@@ -10,9 +10,8 @@ export class Library {
   readonly #host: Host;
   readonly #parts: Parts;
   #found: Found;
+  #waiting: readonly Skill[];
   #visited = new Set<string>();
-  /** Names whose `paths` have matched. From the next rescan they load like any other. */
-  readonly #released = new Map<string, Skill>();
   #named: readonly Named[] | undefined;
   /** After /clear, the user can still type what Claude has forgotten, until the skills next change. */
   #remembered: readonly Named[] = [];
@@ -22,6 +21,7 @@ export class Library {
     this.#parts = parts;
     const kept = earlier && !host.deviations.has('resume-forgets-nested') ? earlier.#found : undefined;
     this.#found = { nested: [], activated: [], ...kept, atStart: parts.discover(host) };
+    this.#waiting = this.#findWaiting();
     for (const { folder } of this.#found.nested) this.#visited.add(folder);
   }
 
@@ -40,29 +40,29 @@ export class Library {
     this.#named = undefined;
   }
 
-  /** Nested skills stay as they were first read. */
+  /** Nested skills stay as they were first read, and a skill that was activated stays so. */
   rescan(): void {
-    for (const skill of this.#found.activated) this.#released.set(skill.name, skill);
-    const yields = this.#host.deviations.has('waiting-winner-yields');
-    const staysReplaced = ({ name, path, paths }: Skill): boolean => {
-      const rival = this.#released.get(name);
-      return yields && paths.length > 0 && rival !== undefined && rival.level !== 'nested' && rival.path !== path;
-    };
-    const atStart = this.#parts
-      .discover(this.#host)
-      .filter((skill) => !staysReplaced(skill))
-      .map((skill) => (this.#released.has(skill.name) ? { ...skill, paths: [] } : skill));
+    const atStart = this.#parts.discover(this.#host);
     const lingers = this.#host.deviations.has('activated-skill-lingers');
-    const isKept = ({ level, path }: Skill): boolean =>
-      level === 'nested' || (lingers && !atStart.some((skill) => skill.path === path));
-    this.#update({ atStart, activated: this.#found.activated.filter(isKept) });
+    const reread = (old: Skill): Skill | [] =>
+      atStart.find(({ path, paths }) => path === old.path && paths.length > 0) ??
+      (lingers || old.level === 'nested' ? old : []);
+    this.#update({ atStart, activated: this.#found.activated.flatMap(reread) });
+    this.#waiting = this.#findWaiting();
+  }
+
+  /** A build that lets a waiting skill yield keeps, of those with one name, only the last that it finds. */
+  #findWaiting(): Skill[] {
+    const waiting = this.#found.atStart.filter(({ paths }) => paths.length > 0);
+    if (!this.#host.deviations.has('waiting-winner-yields')) return waiting;
+    return [...new Map(waiting.map((skill) => [skill.name, skill])).values()];
   }
 
   clear(): void {
     const remembered = this.typable;
     this.#visited = new Set();
-    this.#released.clear();
-    this.#update({ atStart: this.#parts.discover(this.#host), nested: [], activated: [] });
+    this.#update({ atStart: [], nested: [], activated: [] });
+    this.rescan();
     this.#remembered = remembered;
   }
 
@@ -73,15 +73,9 @@ export class Library {
     for (const folder of folders) this.#visited.add(folder);
     const nested = folders.flatMap((folder) => this.#parts.nestedSkills(host, folder));
     if (nested.length > 0) this.#update({ nested: [...this.#found.nested, ...nested] });
-    const { atStart, activated } = this.#found;
-    // A build that lets a waiting skill yield keeps, of those with one name, only the last that it found.
-    const isReplaced = (skill: Skill): boolean =>
-      host.deviations.has('waiting-winner-yields') &&
-      skill.paths.length > 0 &&
-      skill !== atStart.findLast(({ name, paths }) => name === skill.name && paths.length > 0);
-    const matched = [...atStart.filter((skill) => !isReplaced(skill)), ...this.#found.nested].filter(
+    const matched = [...this.#waiting, ...this.#found.nested].filter(
       (skill) => isWaiting(skill, this.#found) && matchesUnder(host.start, skill.paths.join('\n'), file),
     );
-    if (matched.length > 0) this.#update({ activated: [...activated, ...matched] });
+    if (matched.length > 0) this.#update({ activated: [...this.#found.activated, ...matched] });
   }
 }

@@ -1,7 +1,6 @@
 import stringWidth from 'string-width';
 import { perText } from '../spec/memo.ts';
-import { nameOf } from './disk.ts';
-import type { Named } from './names.ts';
+import { isScoped, type Named, scopeOf } from './names.ts';
 import type { Host } from './settings.ts';
 import { overrideOf } from './visibility.ts';
 import { modelWindow } from './window.ts';
@@ -18,9 +17,9 @@ const DESCRIPTION_CAP = 1_536;
 const SHARE_OF_WINDOW = 0.01;
 const CHARACTERS_PER_TOKEN = 4;
 
-function withScope({ start }: Host, { skill, isVariant }: Named): string {
-  if (skill.level !== 'nested' && !isVariant) return skill.description;
-  const folder = skill.level === 'nested' ? skill.folder.slice(start.length + 1) : nameOf(skill.folder);
+function withScope(host: Host, { skill, isVariant }: Named): string {
+  if (!isScoped(host, skill) && !isVariant) return skill.description;
+  const folder = scopeOf(host, skill);
   if (!isVariant)
     return `${skill.description} (from ${folder}/.claude/skills — applies when working on files under ${folder}/)`;
   return `${skill.description} (scoped to ${folder}/ — use this instead of the unscoped "${skill.name}" skill when the files being changed are under ${folder}/)`;
@@ -48,8 +47,10 @@ export function listingBudget(host: Host): number {
   );
 }
 
-export function headingOf({ deviations }: Host, { name, skill }: Named): string {
-  const isShown = skill.label !== undefined && skill.label !== name && !deviations.has('label-is-not-listed');
+export function headingOf(host: Host, entry: Named): string {
+  const { name, skill } = entry;
+  if (host.deviations.has('label-is-not-listed') || overrideOf(host, entry) === 'name-only') return name;
+  const isShown = skill.label !== undefined && skill.label !== name && name === skill.name;
   return isShown ? `${name} (${skill.label})` : name;
 }
 

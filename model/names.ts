@@ -1,6 +1,6 @@
 import { nameOf } from './disk.ts';
 import type { Host } from './settings.ts';
-import type { Skill } from './skill.ts';
+import { byName, type Skill } from './skill.ts';
 
 /** A skill under the name that it has in a session. */
 export interface Named {
@@ -22,40 +22,55 @@ export function isWaiting(skill: Skill, { activated }: Found): boolean {
   return skill.paths.length > 0 && !activated.some(({ path }) => path === skill.path);
 }
 
-function qualified(host: Host, skill: Skill): string {
-  const folder = skill.level === 'nested' ? skill.folder.slice(host.start.length + 1) : nameOf(skill.folder);
-  return `${folder}:${skill.name}`;
+/** The folder as a qualified name gives it. */
+export function scopeOf({ start }: Host, { level, folder }: Skill): string {
+  return level === 'nested' ? folder.slice(start.length + 1) : nameOf(folder);
+}
+
+/** Whether the listing says which folder a skill is for. */
+export function isScoped({ deviations }: Host, { level, paths }: Skill): boolean {
+  return level === 'nested' || (level === 'added' && paths.length > 0 && !deviations.has('added-clash-is-lost'));
+}
+
+/** The skills that stand under their own names, and those that belong to a folder. */
+interface Ranks {
+  early: readonly Skill[];
+  late: readonly Skill[];
+  scoped: readonly Skill[];
+}
+
+/** Where a waiting skill yields, it comes late: behind all that loaded at the start, and in the place of an earlier namesake. */
+function ranksOf(host: Host, { atStart, nested, activated }: Found): Ranks {
+  const yields = host.deviations.has('waiting-winner-yields');
+  const present = yields ? atStart.filter(({ paths }) => paths.length === 0) : atStart;
+  const taken = new Set(
+    present.filter(({ level, kind }) => level !== 'added' && kind === 'skill').map(({ name }) => name),
+  );
+  const clashes = ({ name, level, kind }: Skill): boolean =>
+    level === 'added' && kind === 'skill' && taken.has(name) && !host.deviations.has('added-clash-is-lost');
+  const arrivals = yields ? activated.filter(({ level }) => level !== 'nested') : [];
+  const late = new Map(arrivals.filter((skill) => !isScoped(host, skill)).map((skill) => [skill.name, skill]));
+  for (const { name } of present) late.delete(name);
+  return {
+    early: present.filter((skill) => !clashes(skill)),
+    late: [...late.values()],
+    scoped: [...present.filter(clashes), ...arrivals.filter((skill) => isScoped(host, skill)), ...nested],
+  };
 }
 
 /** Every skill that may be asked for, strongest first. A name may occur twice. */
 export function nameSkills(host: Host, found: Found): Named[] {
-  const { deviations } = host;
-  const yields = deviations.has('waiting-winner-yields');
-  const present = yields
-    ? [...found.atStart.filter(({ paths }) => paths.length === 0), ...found.activated]
-    : found.atStart;
-  const taken = new Set(
-    found.atStart
-      .filter(({ level, kind, paths }) => level !== 'added' && kind === 'skill' && !(yields && paths.length > 0))
-      .map(({ name }) => name),
-  );
-  const bare = new Set(present.map(({ name }) => name));
-  const isTwin = (skill: Skill): boolean => found.nested.some((other) => other !== skill && other.name === skill.name);
-  const needsFolder = (skill: Skill): boolean => {
-    if (skill.level === 'added')
-      return skill.kind === 'skill' && taken.has(skill.name) && !deviations.has('added-clash-is-lost');
-    return skill.level === 'nested' && (bare.has(skill.name) || isTwin(skill));
-  };
-  return [...present, ...found.nested]
-    .map((skill) =>
-      needsFolder(skill)
-        ? { name: qualified(host, skill), skill, isVariant: bare.has(skill.name) }
-        : { name: skill.name, skill, isVariant: false },
-    )
-    .filter(
-      (entry, _, all) =>
-        !isWaiting((yields ? entry : (all.find(({ name }) => name === entry.name) ?? entry)).skill, found),
-    );
+  const { early, late, scoped } = ranksOf(host, found);
+  const bare = new Set([...early, ...late].map(({ name }) => name));
+  const asItIs = (skill: Skill): Named => ({ name: skill.name, skill, isVariant: false });
+  const withFolder = (skill: Skill): Named =>
+    bare.has(skill.name) || scoped.some((other) => other !== skill && other.name === skill.name)
+      ? { name: `${scopeOf(host, skill)}:${skill.name}`, skill, isVariant: bare.has(skill.name) }
+      : asItIs(skill);
+  const later = [...late.map(asItIs), ...scoped.map(withFolder).sort(byName)].sort((a, b) => byName(a.skill, b.skill));
+  const named = [...early.map(asItIs), ...later];
+  const winners = new Map(named.toReversed().map(({ name, skill }) => [name, skill]));
+  return named.filter(({ name, skill }) => !isWaiting(winners.get(name) ?? skill, found));
 }
 
 /** The first skill with that name, or else the first with it as an alias. A skill that clashes loses its aliases. */

@@ -2,6 +2,13 @@ import type { Attachment } from '../spec/trace.ts';
 import { Conversation } from './conversation.ts';
 import type { Deviations } from './deviations.ts';
 
+export interface KnownFile {
+  /** The file's date when Claude had it. */
+  date: number;
+  /** Only a tool call leaves a record from which a resume knows the file. */
+  by: 'call' | 'memory' | 'other';
+}
+
 /** What lasts from one process to the next. */
 export interface Saved {
   conversation: Conversation;
@@ -11,8 +18,8 @@ export interface Saved {
   invoked: Map<string, string>;
   /** What the latest compaction attached. */
   attached: readonly Attachment[];
-  /** The files that Claude has had since the latest compaction, and how. */
-  files: Map<string, 'used' | 'restored'>;
+  /** The files that Claude has had since the latest compaction. */
+  files: Map<string, KnownFile>;
   /** The size of the conversation, as the API last reported it. */
   tokens: number;
 }
@@ -33,7 +40,7 @@ export function resumed(saved: Saved, deviations: Deviations): Saved {
   const recovered = saved.attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     ...saved,
-    files: new Map([...saved.files].filter(([, how]) => how === 'used')),
+    files: new Map([...saved.files].filter(([, { by }]) => by === 'call')),
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : saved.latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : saved.invoked,
   };

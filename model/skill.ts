@@ -31,6 +31,12 @@ export interface Skill extends Location {
   forks: boolean;
 }
 
+const { compare } = new Intl.Collator('en');
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return compare(a.name, b.name);
+}
+
 const LONGEST_FALLBACK = 100;
 const TOOL_RULE = /(?:[^\s,(]|\([^)]*\))+/g;
 const PATTERN = /(?:[^\s,{]|\{[^}]*\})(?:[^,{]|\{[^}]*\})*/g;
