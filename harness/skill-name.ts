@@ -44,8 +44,10 @@ export class SkillNames {
     if (!directory || !folder || folder === alias || (this.#listed.has(called) && !this.#listed.has(folder)))
       return called;
     this.#folders.set(alias, directory);
+    // A local skill has aliases only while it has its bare name.
+    if (isLocal) return folder;
     const isQualified = (name: string): boolean =>
       name.endsWith(`:${folder}`) && directory.includes(`/${name.slice(0, -folder.length - 1)}/`);
-    return [...this.#listed].find(isQualified) ?? (isLocal ? folder : `${owner}:${folder}`);
+    return [...this.#listed].find(isQualified) ?? `${owner}:${folder}`;
   }
 }

@@ -1,18 +1,18 @@
 import type { Event, RequestView } from '../spec/trace.ts';
-import type { Conversation } from './conversation.ts';
+import { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
+import { KnownFiles } from './known-files.ts';
 import { Library } from './library.ts';
 import { headingOf } from './listing.ts';
-import { memoryFor } from './memory.ts';
+import { isMemory, memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
 import type { Parts } from './parts.ts';
-import { emptySaved, type KnownFile, resumed, type Saved } from './saved.ts';
+import { Powers } from './powers.ts';
+import { emptySaved, resumed, type Saved } from './saved.ts';
 import { assertHostCovered } from './scope.ts';
 import type { Host } from './settings.ts';
 import { runScript, type SimpleCommand } from './shell.ts';
 import { isListed } from './visibility.ts';
-
-const FILES_RESTORED = 5;
 
 type Emit = (event: Event) => void;
 
@@ -25,7 +25,12 @@ export class Build {
   readonly emit: Emit;
   /** How often each skill has been used, over all sessions. */
   readonly uses: Map<string, number>;
-  saved: Saved;
+  saved: Saved = emptySaved();
+  conversation = new Conversation();
+  files: KnownFiles;
+  /** The size of the conversation, as the API last reported it. */
+  tokens = 0;
+  #powers: Powers | undefined;
   #standing: string[];
   #announcedFor: readonly Named[] | undefined;
   #isMemoryStale = false;
@@ -39,14 +44,22 @@ export class Build {
     this.emit = emit;
     this.uses = earlier?.build.uses ?? new Map();
     this.library = new Library(host, parts, earlier?.resume ? earlier.build.library : undefined);
-    this.saved = earlier?.resume ? resumed(earlier.build.saved, host.deviations) : emptySaved();
-    this.conversation.resume(this.library.skills.map(({ name }) => name));
-    const kept = earlier?.resume && !host.deviations.has('resume-replaces-memory') ? earlier.build.#standing : [];
-    this.#standing = [...new Set([...kept, ...this.#readMemory()])];
+    this.files = new KnownFiles(disk);
+    this.#standing = this.#readMemory();
+    if (earlier?.resume) this.#resume(earlier.build);
   }
 
-  get conversation(): Conversation {
-    return this.saved.conversation;
+  #resume(earlier: Build): void {
+    const { deviations } = this.host;
+    this.saved = resumed(earlier.saved, deviations);
+    [this.conversation, this.files, this.tokens] = [earlier.conversation, earlier.files, earlier.tokens];
+    this.files.resume();
+    this.conversation.resume();
+    this.conversation.takeForAnnounced(
+      (listed) => !deviations.has('resume-announces-again') || this.library.skills.some(({ name }) => name === listed),
+    );
+    if (!deviations.has('resume-replaces-memory'))
+      this.#standing = [...new Set([...earlier.#standing, ...this.#standing])];
   }
 
   #readMemory(): string[] {
@@ -61,22 +74,27 @@ export class Build {
     this.uses.set(name, Math.floor(this.uses.get(name) ?? 0) + 2 - 1 / (total + 1));
   }
 
-  #know(file: string, by: KnownFile['by']): void {
-    this.saved.files.set(file, { date: this.disk.dateOf(file), by });
+  /** Makes a skill the newest for a compaction. */
+  markInvoked(name: string, body: string | undefined): void {
+    this.saved.invoked.delete(name);
+    if (body !== undefined) this.saved.invoked.set(name, body);
   }
 
   /** Claude has read a file, or written one. */
   used(file: string, how: 'read' | 'written'): void {
     this.library.use(file);
-    this.#know(file, 'call');
+    // Such a build answers a repeated read with a note, which leaves no record of the file.
+    const isRepeat =
+      how === 'read' && this.host.deviations.has('compaction-reads-files-again') && this.files.hasRead(file);
+    if (!isRepeat) this.files.called(file, how);
     if (how === 'read' || !this.host.deviations.has('write-loads-no-memory')) this.loadMemoryFor(file);
   }
 
   loadMemoryFor(file: string): void {
     for (const { path, text } of memoryFor(this.host, file)) {
-      if (this.saved.files.has(path)) continue;
+      if (this.files.has(path)) continue;
       this.conversation.add(text);
-      this.#know(path, 'memory');
+      this.files.add(path, 'followed');
     }
   }
 
@@ -85,37 +103,37 @@ export class Build {
     const output = runScript(this.disk, commands);
     const shown =
       output === undefined ? [] : commands.flatMap(({ program, files }) => (program === 'cat' ? files : []));
-    for (const file of shown) if (!this.saved.files.has(file)) this.#know(file, 'other');
+    const { files } = this;
+    const keepsRestored = this.host.deviations.has('compaction-reads-files-again');
+    for (const file of shown) if (!(keepsRestored && files.has(file))) files.add(file, 'followed');
     return output;
   }
 
-  /** Of the files that Claude had, memory included, those changed last come through a compaction. */
-  #restoreFiles(): void {
-    const newest = [...this.saved.files].sort(([, a], [, b]) => a.date - b.date).slice(-FILES_RESTORED);
+  #restore(file: string): void {
+    const text = this.disk.read(file) ?? '';
     const readsAgain = this.host.deviations.has('compaction-reads-files-again');
-    this.saved.files = new Map();
-    for (const [file, { by }] of newest) {
-      const text = this.disk.read(file);
-      if (text === undefined) continue;
-      this.#know(file, by === 'memory' ? by : 'other');
-      if (readsAgain || by === 'memory') this.conversation.add(text);
-      if (readsAgain) this.library.use(file);
-    }
+    this.files.add(file, 'read');
+    if (readsAgain || isMemory(file)) this.conversation.add(text);
+    if (readsAgain) this.library.use(file);
   }
 
-  #announceAllBut(listed: readonly string[]): void {
-    this.conversation.announced = new Set(listed);
-    this.#announcedFor = undefined;
+  /** Claude has replied, so a compaction now would summarise all that came before. */
+  replied(usage: number): void {
+    this.conversation.replied();
+    this.files.replied();
+    this.tokens = usage;
   }
 
   rescan(): void {
     this.library.rescan();
-    if (this.host.deviations.has('reload-lists-everything')) this.#announceAllBut([]);
+    if (this.host.deviations.has('reload-lists-everything')) this.conversation.takeForAnnounced(() => false);
   }
 
-  beginTurn(): void {
+  beginTurn(): Powers {
     if (this.#isMemoryStale) this.#standing = this.#readMemory();
     this.#isMemoryStale = false;
+    this.#powers = new Powers(this.host, this.#powers);
+    return this.#powers;
   }
 
   announce(): void {
@@ -140,21 +158,29 @@ export class Build {
     const attached = this.parts.compact([...saved.invoked].reverse());
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
-    saved.tokens = 0;
+    this.tokens = 0;
     conversation.summarise(attached);
     if (this.host.deviations.has('listing-returns-after-compaction')) {
-      this.#announceAllBut(conversation.listed);
+      conversation.takeForAnnounced(() => true);
+      this.#announcedFor = undefined;
       this.announce();
     }
     this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
     if (!this.#isMemoryStale) this.#standing = this.#readMemory();
-    this.#restoreFiles();
+    const restored = this.files.summarise();
+    for (const file of restored) this.#restore(file);
     this.emit({ kind: 'compact', trigger, attached, spared });
-    return [...saved.files.keys()];
+    return restored;
   }
 
   clear(): void {
-    this.saved = emptySaved();
+    [this.saved, this.conversation, this.files, this.tokens] = [
+      emptySaved(),
+      new Conversation(),
+      new KnownFiles(this.disk),
+      0,
+    ];
+    this.#powers = undefined;
     this.library.clear();
     this.#standing = this.#readMemory();
     this.emit({ kind: 'clear' });

@@ -11,7 +11,8 @@ const BUNDLED_AT_MOST = 7_500;
 interface Item {
   text: string;
   is?: 'body' | 'listing';
-  /** A listing's names and descriptions. */
+  /** What a listing announces, and the names and descriptions that it has room for. */
+  news?: readonly ListingEntry[];
   entries?: [string, string][];
   /** A resume does not find it again. */
   unlinked?: boolean;
@@ -34,10 +35,7 @@ export class Conversation {
   #isListingSure = true;
   /** The items from here on follow Claude's latest reply, and a compaction leaves them in place. */
   #tail = 0;
-  /** Each skill's description when it was last announced. */
-  #told = new Map<string, string>();
-  /** The skills that the process takes for announced. */
-  announced = new Set<string>();
+  #announced: ListingEntry[] = [];
 
   add(text: string, is?: Item['is']): void {
     this.#items.push({ text, is });
@@ -52,24 +50,24 @@ export class Conversation {
     this.#tail = this.#items.length;
   }
 
-  /** A new process takes for announced only what it has and the conversation still lists. */
-  resume(known: readonly string[]): void {
+  resume(): void {
     this.#items = this.#items.filter(({ unlinked }) => !unlinked);
-    this.#tail = this.#items.length;
-    this.announced = new Set(known.filter((name) => this.#descriptions.has(name)));
+    this.replied();
   }
 
-  /** Lists the entries that are new or have changed. */
+  /** Forgets what was announced, apart from the chosen skills in the listings that the conversation still has. */
+  takeForAnnounced(isChosen: (name: string) => boolean): void {
+    this.#announced = this.#items.flatMap(({ news = [] }) => news).filter(({ name }) => isChosen(name));
+  }
+
+  /** Lists the entries that are new, or have a description that was never announced. */
   announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
-    const seesChanges = !host.deviations.has('reload-lists-everything');
-    const news = entries.filter(
-      ({ name, description }) => !this.announced.has(name) || (seesChanges && this.#told.get(name) !== description),
+    const byName = host.deviations.has('only-names-are-news');
+    const news = entries.filter(({ name, description }) =>
+      this.#announced.every((old) => old.name !== name || (!byName && old.description !== description)),
     );
     if (news.length === 0) return;
-    for (const { name, description } of news) {
-      this.announced.add(name);
-      this.#told.set(name, description);
-    }
+    this.#announced.push(...news);
     const fitted = parts.fitListing(news, listingBudget(host), uses);
     const squeezed = hasBundledSkills(host)
       ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)
@@ -78,6 +76,7 @@ export class Conversation {
     const listing = {
       text: fitted.map(lineOf).join('\n'),
       is: 'listing',
+      news,
       entries: fitted.flatMap(asClaudeReads),
     } as const;
     this.#descriptions = new Map([...this.#descriptions, ...listing.entries]);
@@ -89,10 +88,6 @@ export class Conversation {
       .slice(from)
       .filter((item) => item.is === is)
       .map(({ text }) => text);
-  }
-
-  get listed(): string[] {
-    return [...this.#descriptions.keys()];
   }
 
   get bodies(): string[] {
@@ -117,7 +112,7 @@ export class Conversation {
     return {
       texts: [...standing, ...this.#items.map(({ text }) => text)],
       listings: hasBundledSkills(host) ? undefined : this.#texts('listing'),
-      listed: this.listed,
+      listed: [...this.#descriptions.keys()],
       descriptions: sure ? this.#descriptions : undefined,
       bodies: this.bodies,
     };

@@ -15,7 +15,7 @@ export function nameOf(path: string): string {
 export class MemoryDisk implements Disk {
   readonly #files = new Map<string, string>();
   readonly #dates = new Map<string, number>();
-  #writes = 0;
+  #clock = 0;
   readonly #links = new Map<string, string>();
   readonly #folders = new Map<string, Set<string>>();
 
@@ -32,10 +32,14 @@ export class MemoryDisk implements Disk {
 
   #save(path: string, text: string): void {
     this.#files.set(this.#enter(path), text);
-    this.#dates.set(path, ++this.#writes);
+    this.#dates.set(path, this.now());
   }
 
-  /** Higher for a file that was written later. */
+  /** Later each time that it is asked. */
+  now(): number {
+    return ++this.#clock;
+  }
+
   dateOf(path: string): number {
     return this.#dates.get(this.realPath(path)) ?? 0;
   }

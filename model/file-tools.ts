@@ -37,8 +37,12 @@ export function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran
     build.used(path, 'written');
     return { outcome: 'ran', result: '' };
   }
-  // Even a read of a file that is not there loads the skills of its folder.
-  if (text === undefined) build.library.use(path);
-  else build.used(path, 'read');
-  return { outcome: text === undefined ? 'failed' : 'ran', result: text ?? '' };
+  if (text !== undefined) {
+    build.used(path, 'read');
+    return { outcome: 'ran', result: text };
+  }
+  // Even a read of a file that is not there loads the skills and memory of its folder.
+  build.library.use(path);
+  build.loadMemoryFor(path);
+  return { outcome: 'failed', result: '' };
 }

@@ -4,7 +4,7 @@ import type { Skill } from './skill.ts';
 const COMMAND = /```!([\s\S]*?)```|!(?<!\S!)`([^`]+)`/g;
 
 export const SHELL_DISABLED = '[shell command execution disabled by policy]';
-const NOT_RUN =
+export const NOT_RUN =
   "[shell command not run: this session's safety check reviews only commands that Claude runs itself. If you need this " +
   'output, read the command in the file that this skill or command came from, and run it with the shell tool.]';
 export const NO_OUTPUT = '(Bash completed with no output)';
@@ -19,8 +19,7 @@ export function inject(
   if (!text.includes('!`') && !text.includes('`!')) return text;
   if (host.settings.values.disableSkillShellExecution && skill.level !== 'managed')
     return text.replace(COMMAND, SHELL_DISABLED);
-  if (skill.level === 'nested' && host.deviations.has('nested-commands-never-run'))
-    return text.replace(COMMAND, NOT_RUN);
+
   let failed = false;
   const filled = text.replace(COMMAND, (_, fenced?: string, inline?: string) => {
     const output = run((fenced ?? inline ?? '').trim());

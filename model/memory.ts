@@ -11,6 +11,10 @@ export interface MemoryFile {
   text: string;
 }
 
+export function isMemory(path: string): boolean {
+  return /\/(CLAUDE|\.claude\/rules\/[^/]+)\.md$/.test(path);
+}
+
 function memoryIn({ disk }: Host, folder: string): MemoryFile[] {
   return [`${folder}/CLAUDE.md`, `${folder}/.claude/CLAUDE.md`].flatMap((path) => {
     const text = disk.read(path);

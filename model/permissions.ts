@@ -96,7 +96,10 @@ function permitCommand(host: Host, rules: readonly PermissionRule[], { text, pro
 function permitSkill(host: Host, rules: readonly PermissionRule[], name: string, skill: Skill): Stance {
   const ruled = ruling(rules, 'Skill', (content, { stance }) => {
     if (stance === 'ask' && host.deviations.has('named-ask-rule-ignored')) return false;
-    return /[ :]\*$/.test(content) ? name.startsWith(content.slice(0, -2)) : name === content;
+    const reachesVariants = stance === 'deny' && !host.deviations.has('deny-misses-variants');
+    return (reachesVariants ? [name, skill.name] : [name]).some((each) =>
+      /[ :]\*$/.test(content) ? each.startsWith(content.slice(0, -2)) : each === content,
+    );
   });
   const addsPowers = skill.allowedTools.length + skill.disallowedTools.length > 0 || skill.document.fields.hooks;
   return ruled ?? (addsPowers ? 'ask' : 'allow');

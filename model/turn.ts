@@ -3,20 +3,18 @@ import { inputText, type ToolUse, toolUseOf } from '../spec/calls.ts';
 import { type Call, typedCommand } from '../spec/scenario.ts';
 import type { InvokeEvent, ToolEvent } from '../spec/trace.ts';
 import type { Build } from './build.ts';
-import type { DeviationId } from './deviations.ts';
 import { isInvalid, requestFor, useFile } from './file-tools.ts';
+import { NOT_RUN } from './injection.ts';
 import { type Named, resolveName, variantsOf } from './names.ts';
-import { type Grants, NO_GRANTS, type Request } from './permissions.ts';
+import type { Request } from './permissions.ts';
 import { alreadyLoaded, FORK_RESULT, launching, unknownSkill, variantsNote } from './phrases.ts';
-import { withVariables } from './rendering.ts';
+import { type Invoker, type Powers, USUAL_EFFORT } from './powers.ts';
 import { assertNotBuiltIn, beyond } from './scope.ts';
-import { flagValues, type Stance } from './settings.ts';
+import type { Stance } from './settings.ts';
 import { parseScript } from './shell.ts';
 import type { Skill } from './skill.ts';
-import { sessionModel } from './window.ts';
 
 const MOST_STACKED = 6;
-const USUAL_EFFORT = 'high';
 
 type Outcome = Pick<InvokeEvent, 'outcome' | 'result'>;
 
@@ -26,7 +24,7 @@ export class Turn {
   readonly #message: string;
   readonly #denied: readonly string[];
   readonly #paced: boolean;
-  #grants: Grants = NO_GRANTS;
+  readonly #powers: Powers;
   /** What cannot be a command's name is sent as it is, and the request announces no skills. */
   #isBare = false;
   /** The message, unless it was a command or has been summarised. */
@@ -34,21 +32,17 @@ export class Turn {
   #hasReply = false;
   /** The files that a compaction has restored. Their memory comes with the turn's next results. */
   #restored: string[] = [];
-  #model: string;
-  #effort: string | undefined;
 
   constructor(build: Build, message: string, { denied, paced }: { denied: readonly string[]; paced: boolean }) {
     this.#build = build;
     this.#message = message;
     this.#denied = denied;
     this.#paced = paced;
-    this.#model = sessionModel(build.host).replace('[1m]', '');
-    this.#effort = flagValues(build.host, '--effort').at(-1);
+    this.#powers = build.beginTurn();
   }
 
   /** Takes the message, and tells whether Claude is asked to reply. */
   open(): boolean {
-    this.#build.beginTurn();
     this.#build.emit({ kind: 'message', midTurn: false, text: this.#message });
     const typed = typedCommand(this.#message);
     return typed ? this.#type(typed) : this.#say();
@@ -117,7 +111,7 @@ export class Turn {
     return false;
   }
 
-  #permit(request: Request, grants = this.#grants): Stance {
+  #permit(request: Request, grants = this.#powers.grants): Stance {
     return this.#build.parts.permit(this.#build.host, grants, request);
   }
 
@@ -130,50 +124,41 @@ export class Turn {
     };
   }
 
-  #run(entry: Named, args: string, by: 'user' | 'claude', inContext: readonly string[]): Outcome {
+  #run(entry: Named, args: string, by: Invoker, inContext: readonly string[]): Outcome {
     const { host, parts, conversation, saved, library } = this.#build;
     const { name, skill } = entry;
     if (skill.document.fields.hooks) throw beyond('hooks');
     this.#build.countUse(name);
-    const effort = this.#effort ?? USUAL_EFFORT;
-    const allowed = skill.allowedTools.map((rule) => withVariables(rule, host, skill, effort));
-    const body = parts.inject(host, skill, parts.render(host, skill, { args, effort }), (script) => {
-      const commands = parseScript(host, script);
-      // What earlier skills of the turn allow does not count here.
-      return this.#permit({ tool: 'Bash', commands }, { ...this.#grants, allowed }) === 'allow'
-        ? this.#build.runScript(commands)
-        : undefined;
-    });
+    const text = parts.render(host, skill, { args, effort: this.#powers.effort ?? USUAL_EFFORT });
+    const body = parts.inject(host, skill, text, (script) => this.#runCommand(skill, script, by));
     if (body === undefined) return { outcome: 'refused' };
     if (skill.forks) {
       conversation.add(FORK_RESULT);
+      // The text of a namesake that was invoked earlier counts as used.
+      this.#build.markInvoked(name, saved.invoked.get(name));
       this.#build.emit({ kind: 'fork', bodies: [body] });
       return { outcome: 'forked' };
     }
     const isNew = parts.admit(host.deviations, { by, body, latest: saved.latest.get(name), inContext });
     saved.latest.set(name, body);
-    saved.invoked.delete(name);
-    saved.invoked.set(name, body);
+    this.#build.markInvoked(name, body);
     if (isNew) conversation.add(body, 'body');
     else conversation.add(alreadyLoaded(name));
     conversation.add(variantsNote(variantsOf(library.skills, entry)));
     this.#attachMentions(body);
-    this.#apply(skill, allowed, by);
+    this.#powers.take(skill, by);
     return { outcome: isNew ? { body } : 'note', result: launching(name) };
   }
 
-  #apply(skill: Skill, allowed: string[], by: 'user' | 'claude'): void {
-    const { deviations, settings } = this.#build.host;
-    const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
-    const isLost = skill.level === 'nested' && deviations.has('nested-grants-nothing');
-    this.#grants = {
-      allowed: [...this.#grants.allowed, ...(isLost ? [] : allowed)],
-      disallowed: [...this.#grants.disallowed, ...skill.disallowedTools],
-    };
-    const { model, effort } = skill;
-    const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
-    if (model && isAvailable && works('model-ignored-for-claude')) this.#model = model;
-    if (effort && works('effort-ignored-for-claude')) this.#effort = effort;
+  #runCommand(skill: Skill, script: string, by: Invoker): string | undefined {
+    const { host } = this.#build;
+    const request = { tool: 'Bash', commands: parseScript(host, script) } as const;
+    const grants = this.#powers.forCommands(skill, by);
+    const stance = this.#permit(request, grants);
+    if (skill.level !== 'nested' || !host.deviations.has('nested-commands-never-run'))
+      return stance === 'allow' ? this.#build.runScript(request.commands) : undefined;
+    const borrows = stance !== this.#permit(request, { ...grants, allowed: [] });
+    return stance === 'deny' || borrows ? undefined : NOT_RUN;
   }
 
   #callSkill({ skill: asked, args = '' }: { skill: string; args?: string }, inContext: readonly string[]): InvokeEvent {
@@ -209,22 +194,22 @@ export class Turn {
     const build = this.#build;
     if (!this.#isBare) build.announce();
     this.#isBare = false;
-    if (!build.parts.isFull(build.host, build.saved.tokens)) return;
+    build.files.noticeChanges();
+    if (!build.parts.isFull(build.host, build.tokens)) return;
     this.#restored = build.compact('auto');
     if (this.#hasReply) this.#prose = '';
   }
 
   /** Claude replies with calls, which the build carries out. */
   call(calls: readonly Call[], batch: number | undefined, usage: number): void {
-    const { conversation, saved, emit, host } = this.#build;
-    conversation.replied();
-    saved.tokens = usage;
+    const { conversation, emit, host } = this.#build;
+    this.#build.replied(usage);
     this.#hasReply = true;
     for (const file of this.#restored.splice(0)) this.#build.loadMemoryFor(file);
     // The calls of one reply do not see each other's copies.
     const inContext = conversation.bodies;
     const uses = calls.map(toolUseOf);
-    const { allowed } = this.#grants;
+    const revoke = this.#powers.revocation();
     let prompted = false;
     for (const [index, use] of uses.entries()) {
       const event =
@@ -238,15 +223,13 @@ export class Turn {
       prompted ||= event.asked === true;
     }
     // Grants are lost if the calls are done before the reply ends. In one burst, only a prompt holds them up enough.
-    if ((this.#paced || !prompted) && host.deviations.has('paced-grant-is-lost'))
-      this.#grants = { ...this.#grants, allowed };
+    if ((this.#paced || !prompted) && host.deviations.has('paced-grant-is-lost')) revoke();
   }
 
   /** Claude replies with text, which ends the turn. */
   close(usage: number): void {
     const build = this.#build;
-    build.emit({ kind: 'context', usage, model: this.#model, effort: this.#effort, ...build.view() });
-    build.conversation.replied();
-    build.saved.tokens = usage;
+    build.emit({ kind: 'context', usage, model: this.#powers.model, effort: this.#powers.effort, ...build.view() });
+    build.replied(usage);
   }
 }

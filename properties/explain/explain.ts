@@ -4,6 +4,7 @@ import type { RecordedEvent } from '../../harness/transcripts/trace-builder.ts';
 import { costOf } from '../../model/compaction.ts';
 import { deviationsOf } from '../../model/deviations.ts';
 import { resolveName } from '../../model/names.ts';
+import { USUAL_EFFORT } from '../../model/powers.ts';
 import { render } from '../../model/rendering.ts';
 import type { Host } from '../../model/settings.ts';
 import type { Explanation, SkillExplanation } from '../../spec/explanation.ts';
@@ -79,7 +80,8 @@ export async function explain({ project, skill: asked, session, usualVersion }: 
     };
     return {
       question,
-      text: question.history?.body ?? (question.skill && render(host, question.skill, { args: '', effort: 'high' })),
+      text:
+        question.history?.body ?? (question.skill && render(host, question.skill, { args: '', effort: USUAL_EFFORT })),
     };
   });
   const estimates = named ? [] : await rememberedEstimates(cases.map(({ text = '' }) => text));

@@ -43,7 +43,9 @@ function contextFacts(event: ContextEvent, { memories, races, isOwn }: Scope): F
     // An alias stands for whichever model the build maps it to.
     model: event.model?.startsWith('claude-') ? event.model : undefined,
     effort: event.effort,
-    memory: memories.filter((memory) => event.texts?.some((text) => text.includes(memory))),
+    memory: races.isMemoryOpen
+      ? undefined
+      : memories.filter((memory) => event.texts?.some((text) => text.includes(memory))),
   };
 }
 

@@ -1,9 +1,13 @@
+import { isMemory } from '../../model/memory.ts';
 import { type Attachment, bodyOf, type ContextEvent, type Event, type InvokeEvent } from '../../spec/trace.ts';
 
 /** What a race in the build leaves open at each point of a session, and so cannot be compared with the model. */
 export class Races {
   /** The skills that a resume recovers get times that may or may not tie. */
   isOrderOpen = false;
+  /** A build reads its memory a moment after it starts, so it may or may not see an edit before its first request. */
+  isMemoryOpen = false;
+  #hasRequested = false;
   #attached: readonly Attachment[] = [];
   #recovered = new Set<string>();
   /** What the use of a file brings may be listed a request late, even on the far side of a compaction. */
@@ -37,6 +41,8 @@ export class Races {
   follow(prediction: Event, event: Event): void {
     if (prediction.kind === 'tool') this.#usedFiles ||= prediction.name !== 'Bash';
     else if (prediction.kind === 'invoke') this.#invoked(prediction);
+    else if (prediction.kind === 'write')
+      this.isMemoryOpen ||= !this.#hasRequested && [...prediction.files.keys()].some(isMemory);
     else if (prediction.kind === 'restart') this.#restarted();
     else if (prediction.kind === 'context' && event.kind === 'context') this.#listed(prediction, event);
     else if (prediction.kind === 'compact') this.#emptied(prediction.attached ?? [], this.#late);
@@ -50,6 +56,7 @@ export class Races {
 
   #restarted(): void {
     this.isOrderOpen = true;
+    this.#hasRequested = false;
     this.#recovered = new Set(this.#attached.map(({ skill }) => skill));
     this.#losable = new Set(this.#parallel);
   }
@@ -64,5 +71,6 @@ export class Races {
       this.#known?.get(name) !== text && this.#known?.get(name) === event.descriptions?.get(name);
     this.#late = new Set(this.#usedFiles ? [...(descriptions ?? [])].filter(isLate).map(([name]) => name) : []);
     [this.#known, this.#usedFiles] = [descriptions, false];
+    this.#hasRequested = true;
   }
 }

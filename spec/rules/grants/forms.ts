@@ -245,4 +245,30 @@ export const rules: Rule[] = [
       },
     ],
   })),
+  ...examples((claim) => ({
+    title: 'A deny rule for a name that a nested skill shares',
+    files: {
+      ...skill('ship'),
+      ...skill('ship', { folder: 'pkg' }),
+      ...skill('other', { folder: 'pkg' }),
+      'pkg/file.txt': 'text',
+      ...settings({ permissions: { deny: ['Skill(ship)'] } }),
+    },
+    steps: [
+      { say: 'look', claude: [{ read: 'pkg/file.txt' }] },
+      {
+        say: 'ship it',
+        claude: invoking('other', 'ship', 'pkg:ship'),
+        expect: [
+          control({ listed: ['pkg:ship'], invoked: ['other'], refused: ['ship'] }),
+          claim(
+            'grants.skill-deny-reaches-variants',
+            observed,
+            'The deny rule `Skill(name)` also keeps Claude from `folder:name`.',
+            { refused: ['pkg:ship'] },
+          ),
+        ],
+      },
+    ],
+  })),
 ];

@@ -193,6 +193,41 @@ export const rules: Rule[] = [
     ],
   })),
   ...examples((claim) => ({
+    title: 'A name that passes to another skill, and a description that is changed back',
+    files: {
+      ...rawSkill('twin', '---\ndescription: The one at the top\npaths: "*.ts"\n---\nText'),
+      ...skill('twin', { folder: 'pkg' }),
+      ...skill('edited'),
+      'pkg/notes.txt': 'text',
+      'main.ts': 'text',
+    },
+    steps: [
+      { say: 'below', claude: [{ read: 'pkg/notes.txt' }] },
+      { say: 'at the top', claude: [{ read: 'main.ts' }], expect: control(shows(['About twin'])) },
+      {
+        say: 'and now',
+        expect: claim(
+          'live.changed-entry-announced',
+          observed,
+          'When a listed name passes to another skill, it is announced again with that description.',
+          { description: { twin: 'The one at the top' } },
+        ),
+      },
+      { write: rawSkill('edited', '---\ndescription: Changed\n---\nText') },
+      { say: 'changed', expect: control({ description: { edited: 'Changed' } }, 'live.reverted-description-stale') },
+      { write: skill('edited') },
+      {
+        say: 'changed back',
+        expect: claim(
+          'live.reverted-description-stale',
+          observed,
+          'A description that is changed back to an earlier text is not announced, so the last one that Claude sees is stale.',
+          { description: { edited: 'Changed' } },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
     title: 'A skill with paths, deleted after a file has matched',
     files: { ...skill('typed', { header: 'paths: "*.ts"' }), 'main.ts': 'text' },
     steps: [

@@ -105,4 +105,33 @@ export const rules: Rule[] = [
       },
     ],
   })),
+  ...examples((claim) => ({
+    title: 'Nested skills that load again after a resume',
+    files: {
+      ...skill('same', { folder: 'pkg' }),
+      ...skill('edited', { folder: 'pkg' }),
+      'pkg/one.txt': 'text',
+      'pkg/two.txt': 'text',
+    },
+    steps: [
+      { say: 'look', claude: [{ read: 'pkg/one.txt' }] },
+      { say: 'more', expect: control({ count: { 'About same': 1 } }) },
+      { write: { 'pkg/.claude/skills/edited/SKILL.md': '---\ndescription: Changed\n---\nText' }, reload: false },
+      { restart: 'resume' },
+      { say: 'look again', claude: [{ read: 'pkg/two.txt' }] },
+      {
+        say: 'use it',
+        claude: invoking('same'),
+        expect: [
+          control({ invoked: ['same'] }),
+          claim(
+            'resume.nested-announced-once',
+            observed,
+            'A nested skill that loads again after a resume, unchanged, is not announced a second time.',
+            { count: { 'About same': 1 } },
+          ),
+        ],
+      },
+    ],
+  })),
 ];

@@ -1,0 +1,74 @@
+import type { MemoryDisk } from './disk.ts';
+
+const FILES_RESTORED = 5;
+
+interface FileCall {
+  file: string;
+  how: 'read' | 'written';
+  time: number;
+}
+
+/** The files that Claude has had since the latest compaction, memory included. */
+export class KnownFiles {
+  readonly #disk: MemoryDisk;
+  /** The text that Claude has of each file that is followed. */
+  readonly #followed = new Map<string, string | undefined>();
+  /** Each file's date when Claude had it. */
+  #dates = new Map<string, number>();
+  /** The calls that are in the conversation. Those from `#tail` on follow Claude's latest reply. */
+  #calls: FileCall[] = [];
+  #tail = 0;
+
+  constructor(disk: MemoryDisk) {
+    this.#disk = disk;
+  }
+
+  has(file: string): boolean {
+    return this.#dates.has(file);
+  }
+
+  /** Whether this process has read the file as it is now. */
+  hasRead(file: string): boolean {
+    return !this.#followed.has(file) && this.#dates.get(file) === this.#disk.dateOf(file);
+  }
+
+  /** A file that Claude got in another way than by reading it is followed for changes. */
+  add(file: string, how: 'read' | 'followed'): void {
+    this.#dates.set(file, this.#disk.dateOf(file));
+    if (how === 'read') this.#followed.delete(file);
+    else this.#followed.set(file, this.#disk.read(file));
+  }
+
+  noticeChanges(): void {
+    for (const [file, text] of this.#followed) {
+      if (!this.#disk.exists(file)) for (const known of [this.#dates, this.#followed]) known.delete(file);
+      else if (this.#disk.read(file) !== text) this.add(file, 'followed');
+    }
+  }
+
+  called(file: string, how: FileCall['how']): void {
+    this.add(file, how === 'read' ? how : 'followed');
+    this.#calls.push({ file, how, time: this.#disk.now() });
+  }
+
+  replied(): void {
+    this.#tail = this.#calls.length;
+  }
+
+  /** A new process knows only the files of the calls, and dates them by the calls. */
+  resume(): void {
+    this.#dates = new Map(this.#calls.map(({ file, time }) => [file, time]));
+    this.#followed.clear();
+  }
+
+  /** Forgets them all, and gives the newest, apart from those whose reading the compaction leaves in place. */
+  summarise(): string[] {
+    this.#calls = this.#calls.slice(this.#tail);
+    this.replied();
+    for (const { file, how } of this.#calls) if (how === 'read') this.#dates.delete(file);
+    const oldestFirst = [...this.#dates].sort(([, a], [, b]) => a - b).map(([file]) => file);
+    this.#dates.clear();
+    this.#followed.clear();
+    return oldestFirst.slice(-FILES_RESTORED).filter((file) => this.#disk.exists(file));
+  }
+}

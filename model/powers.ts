@@ -1,0 +1,66 @@
+import type { DeviationId } from './deviations.ts';
+import type { Grants } from './permissions.ts';
+import { withVariables } from './rendering.ts';
+import { flagValues, type Host } from './settings.ts';
+import type { Skill } from './skill.ts';
+import { sessionModel } from './window.ts';
+
+export const USUAL_EFFORT = 'high';
+
+export type Invoker = 'user' | 'claude';
+
+/** What the skills of one turn have allowed, taken away and overridden. */
+export class Powers {
+  model: string;
+  effort: string | undefined;
+  readonly #host: Host;
+  /** What the last turn took away, and a typed skill's commands still lack. */
+  readonly #leftOver: readonly string[];
+  readonly #allowed: Record<Invoker, string[]> = { user: [], claude: [] };
+  readonly #disallowed: string[] = [];
+
+  constructor(host: Host, last?: Powers) {
+    this.#host = host;
+    this.#leftOver = last && host.deviations.has('restriction-outlasts-turn') ? last.#disallowed : [];
+    this.model = sessionModel(host).replace('[1m]', '');
+    this.effort = flagValues(host, '--effort').at(-1);
+  }
+
+  get grants(): Grants {
+    return { allowed: [...this.#allowed.user, ...this.#allowed.claude], disallowed: this.#disallowed };
+  }
+
+  #grantsNothing({ level }: Skill): boolean {
+    return level === 'nested' && this.#host.deviations.has('nested-grants-nothing');
+  }
+
+  #allowedBy(skill: Skill): string[] {
+    return skill.allowedTools.map((rule) => withVariables(rule, this.#host, skill, this.effort ?? USUAL_EFFORT));
+  }
+
+  /** What a skill's injected commands run under. Its own grant takes the place of a typed skill's. */
+  forCommands(skill: Skill, by: Invoker): Grants {
+    const own = this.#grantsNothing(skill) ? this.#allowed.user : this.#allowedBy(skill);
+    return {
+      allowed: [...own, ...this.#allowed.claude],
+      disallowed: [...this.#disallowed, ...(by === 'user' ? this.#leftOver : [])],
+    };
+  }
+
+  take(skill: Skill, by: Invoker): void {
+    const { deviations, settings } = this.#host;
+    const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
+    if (!this.#grantsNothing(skill)) this.#allowed[by].push(...this.#allowedBy(skill));
+    this.#disallowed.push(...skill.disallowedTools);
+    const { model, effort } = skill;
+    const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
+    if (model && isAvailable && works('model-ignored-for-claude')) this.model = model;
+    if (effort && works('effort-ignored-for-claude')) this.effort = effort;
+  }
+
+  /** Gives a way to take back what Claude's invocations allow from now on. */
+  revocation(): () => void {
+    const { length } = this.#allowed.claude;
+    return () => void this.#allowed.claude.splice(length);
+  }
+}
