@@ -104,15 +104,15 @@ export class Build {
     const shown =
       output === undefined ? [] : commands.flatMap(({ program, files }) => (program === 'cat' ? files : []));
     const { files } = this;
-    const keepsRestored = this.host.deviations.has('compaction-reads-files-again');
-    for (const file of shown) if (!(keepsRestored && files.has(file))) files.add(file, 'followed');
+    const isKnown = (file: string): boolean =>
+      this.host.deviations.has('compaction-reads-files-again') ? files.has(file) : files.isAsRestored(file);
+    for (const file of shown) if (!isKnown(file)) files.add(file, 'followed');
     return output;
   }
 
   #restore(file: string): void {
     const text = this.disk.read(file) ?? '';
     const readsAgain = this.host.deviations.has('compaction-reads-files-again');
-    this.files.add(file, 'read');
     if (readsAgain || isMemory(file)) this.conversation.add(text);
     if (readsAgain) this.library.use(file);
   }

@@ -122,8 +122,13 @@ export function foldersOnTheWay({ start }: Host, file: string): string[] {
   return folders;
 }
 
+/** Whether a folder has a folder of skills that a build would load, though that may be empty. */
+export function hasNestedSkills(host: Host, folder: string): boolean {
+  return host.disk.exists(`${folder}/.claude/skills`) && !isIgnoredByGit(host, folder);
+}
+
 export function nestedSkills(host: Host, folder: string): Skill[] {
+  if (!hasNestedSkills(host, folder)) return [];
   const skills = skillsIn(host, `${folder}/.claude/skills`, { level: 'nested', folder });
-  if (skills.length === 0 || isIgnoredByGit(host, folder)) return [];
   return host.deviations.has('nested-ignores-paths') ? skills.map((skill) => ({ ...skill, paths: [] })) : skills;
 }

@@ -11,8 +11,9 @@ interface FileCall {
 /** The files that Claude has had since the latest compaction, memory included. */
 export class KnownFiles {
   readonly #disk: MemoryDisk;
-  /** The text that Claude has of each file that is followed. */
-  readonly #followed = new Map<string, string | undefined>();
+  readonly #followed = new Set<string>();
+  /** Each file's date when a compaction last restored it. */
+  readonly #restored = new Map<string, number>();
   /** Each file's date when Claude had it. */
   #dates = new Map<string, number>();
   /** The calls that are in the conversation. Those from `#tail` on follow Claude's latest reply. */
@@ -32,17 +33,21 @@ export class KnownFiles {
     return !this.#followed.has(file) && this.#dates.get(file) === this.#disk.dateOf(file);
   }
 
+  isAsRestored(file: string): boolean {
+    return this.#restored.get(file) === this.#disk.dateOf(file);
+  }
+
   /** A file that Claude got in another way than by reading it is followed for changes. */
   add(file: string, how: 'read' | 'followed'): void {
     this.#dates.set(file, this.#disk.dateOf(file));
     if (how === 'read') this.#followed.delete(file);
-    else this.#followed.set(file, this.#disk.read(file));
+    else this.#followed.add(file);
   }
 
   noticeChanges(): void {
-    for (const [file, text] of this.#followed) {
-      if (!this.#disk.exists(file)) for (const known of [this.#dates, this.#followed]) known.delete(file);
-      else if (this.#disk.read(file) !== text) this.add(file, 'followed');
+    for (const file of this.#followed) {
+      if (this.#disk.exists(file)) this.add(file, 'followed');
+      else for (const known of [this.#dates, this.#followed]) known.delete(file);
     }
   }
 
@@ -59,9 +64,10 @@ export class KnownFiles {
   resume(): void {
     this.#dates = new Map(this.#calls.map(({ file, time }) => [file, time]));
     this.#followed.clear();
+    this.#restored.clear();
   }
 
-  /** Forgets them all, and gives the newest, apart from those whose reading the compaction leaves in place. */
+  /** Keeps and gives only the newest, apart from those whose reading the compaction leaves in place. */
   summarise(): string[] {
     this.#calls = this.#calls.slice(this.#tail);
     this.replied();
@@ -69,6 +75,9 @@ export class KnownFiles {
     const oldestFirst = [...this.#dates].sort(([, a], [, b]) => a - b).map(([file]) => file);
     this.#dates.clear();
     this.#followed.clear();
-    return oldestFirst.slice(-FILES_RESTORED).filter((file) => this.#disk.exists(file));
+    const newest = oldestFirst.slice(-FILES_RESTORED).filter((file) => this.#disk.exists(file));
+    for (const file of newest)
+      for (const dates of [this.#dates, this.#restored]) dates.set(file, this.#disk.dateOf(file));
+    return newest;
   }
 }

@@ -1,4 +1,4 @@
-import { foldersOnTheWay } from './discovery.ts';
+import { foldersOnTheWay, hasNestedSkills } from './discovery.ts';
 import { type Found, isWaiting, type Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { matchesUnder } from './patterns.ts';
@@ -72,7 +72,8 @@ export class Library {
     const folders = foldersOnTheWay(host, file).filter((folder) => !this.#visited.has(folder));
     for (const folder of folders) this.#visited.add(folder);
     const nested = folders.flatMap((folder) => this.#parts.nestedSkills(host, folder));
-    if (nested.length > 0) this.#update({ nested: [...this.#found.nested, ...nested] });
+    if (folders.some((folder) => hasNestedSkills(host, folder)))
+      this.#update({ nested: [...this.#found.nested, ...nested] });
     const matched = [...this.#waiting, ...this.#found.nested].filter(
       (skill) => isWaiting(skill, this.#found) && matchesUnder(host.start, skill.paths.join('\n'), file),
     );

@@ -12,13 +12,17 @@ function isForClaude(host: Host, entry: Named): boolean {
   return entry.skill.forClaude && (state === 'on' || state === 'name-only');
 }
 
+function oneToAName(skills: readonly Named[]): Named[] {
+  const seen = new Set<string>();
+  return skills.filter(({ name }) => seen.size < seen.add(name).size);
+}
+
 /** The skills that Claude may invoke, one to a name. */
 export function visibleToClaude(host: Host, skills: readonly Named[]): Named[] {
   const contenders = host.deviations.has('hidden-winner-yields')
     ? skills.filter((entry) => isForClaude(host, entry))
     : skills;
-  const seen = new Set<string>();
-  return contenders.filter((entry) => seen.size < seen.add(entry.name).size && isForClaude(host, entry));
+  return oneToAName(contenders).filter((entry) => isForClaude(host, entry));
 }
 
 export function isListed({ deviations }: Host, { skill }: Named): boolean {
@@ -28,10 +32,10 @@ export function isListed({ deviations }: Host, { skill }: Named): boolean {
 
 /** The skill that a call by Claude reaches, in a turn that began with `message`. */
 export function forClaude(host: Host, skills: readonly Named[], asked: string, message: string): Named | undefined {
-  const first = resolveName(skills, asked);
+  const visible = visibleToClaude(host, skills);
   const isMentioned = host.deviations.has('mention-unlocks') && message.split(/\s/).includes(`/${asked}`);
-  const visible = resolveName(visibleToClaude(host, skills), asked);
-  return visible ?? (first && isMentioned && overrideOf(host, first) !== 'off' ? first : undefined);
+  const entry = resolveName(isMentioned ? oneToAName([...visible, ...skills]) : visible, asked);
+  return entry && overrideOf(host, entry) !== 'off' ? entry : undefined;
 }
 
 export function isForUser(host: Host, entry: Named): boolean {
