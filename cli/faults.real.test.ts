@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fetchBuild } from '../harness/builds/cache.ts';
+import { cacheFolder } from '../harness/places.ts';
 import { fakeNpm, impostor, tamperingWrapper } from '../harness/testing/fake-builds.ts';
 import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
 import { hook } from '../spec/authoring.ts';
@@ -24,6 +25,8 @@ async function expectError(args, message, options) {
   ]);
   expect(exitCode).toBe(2);
 }
+
+const mounting = (what) => ['unshare', '--map-root-user', '--mount', 'sh', '-c', `mount ${what} && exec "$@"`, 'sh'];
 
 const post = (body) =>
   `node -e 'fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { method: "POST", body: ${body} }).catch(() => {})'; sleep 600`;
@@ -79,10 +82,38 @@ describe('a broken subject gives an error and never a verdict', () => {
     expect(readdirSync(env.SKILL_CONFORMANCE_CACHE)).toEqual([]);
   });
 
+  test.each([
+    ['full', 'nr_inodes=1', 'cannot write to the build cache: the disk is full'],
+    ['read-only', 'ro', 'cannot write to the build cache: the disk is read-only'],
+  ])('a cache on a disk that is %s', (_, flag, message) => {
+    const cache = scratchFolder();
+    return expectError(['--on', '2.1.300', ...RULE], message, {
+      env: { SKILL_CONFORMANCE_CACHE: cache },
+      path: fakeNpm(),
+      under: mounting(`-t tmpfs -o ${flag} tmpfs ${cache}`),
+    });
+  });
+
+  test('a temporary folder on a disk that is full', () => {
+    const TMPDIR = scratchFolder();
+    return expectError(['--on', '2.1.358', ...RULE], 'no space left', {
+      env: { TMPDIR },
+      under: mounting(`-t tmpfs -o nr_inodes=4 tmpfs ${TMPDIR}`),
+    });
+  });
+
   test('a cache that cannot be written', () =>
     expectError(['--on', '2.1.300', ...RULE], 'cannot write to the build cache', {
       env: { SKILL_CONFORMANCE_CACHE: join(scratchFile('file', ''), 'cache') },
     }));
+});
+
+test('a read-only cache serves the builds that it has', async () => {
+  const under = mounting(`--bind -o ro ${cacheFolder()} ${cacheFolder()}`);
+  expect(await checkCleanly(['--on', '2.1.358', ...RULE], { under })).toMatchObject({
+    exitCode: 0,
+    runs: [{ results: [{ verdict: 'holds' }] }],
+  });
 });
 
 describe('a run that is stopped', () => {

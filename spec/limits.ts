@@ -9,6 +9,8 @@ export const LIMITS = {
   pathLength: 1_000,
   steps: 5_000,
   pace: 10_000,
+  /** Values, marks and gaps in the YAML. Each costs the parser a few hundred bytes. */
+  yamlTokens: 1_000_000,
   aliases: 25_000,
   nesting: 40,
 } as const;

@@ -7,15 +7,18 @@ import { cacheFolder } from '../../harness/places.ts';
 import { scratchFolder } from '../../harness/testing/scratch.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
-const TOOLS = 'sh bash env git cat touch mkdir sleep yes node npm'.split(' ').map((name) => which.sync(name));
+const TOOLS = 'sh bash env git cat touch mkdir sleep yes node npm unshare mount'
+  .split(' ')
+  .map((name) => which.sync(name));
 
-/** Runs the built command with a scratch home and a PATH that has no claude on it. */
-export function cli(args, { env = {}, path, cwd = ROOT } = {}) {
+/** Runs the built command with a scratch home and a PATH that has no claude on it. `under` is a command that starts it. */
+export function cli(args, { env = {}, path, cwd = ROOT, under = [] } = {}) {
   const scratch = scratchFolder();
   const tools = join(scratch, 'bin');
   mkdirSync(tools);
   for (const tool of TOOLS) symlinkSync(tool, join(tools, basename(tool)));
-  return execa(process.execPath, [join(ROOT, 'bin/skill-conformance.js'), ...args], {
+  const [program, ...rest] = [...under, process.execPath, join(ROOT, 'bin/skill-conformance.js'), ...args];
+  return execa(program, rest, {
     cwd,
     reject: false,
     extendEnv: false,

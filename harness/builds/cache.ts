@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
+import { fileCause } from '../files/text-file.ts';
 import { hold, isAlive } from '../lifetime.ts';
 import { cacheFolder } from '../places.ts';
 import { askPublishedVersions, install, OLDEST_BUILD, packageOf } from './registry.ts';
@@ -101,7 +102,9 @@ export async function fetchBuild(version: string, onDownload: () => void = () =>
     onDownload();
     await download(version).catch((error: NodeJS.ErrnoException) => {
       if (!error.code) throw error;
-      throw new Error(`cannot write to the build cache (${error.code}); SKILL_CONFORMANCE_CACHE names another folder`);
+      throw new Error(
+        `cannot write to the build cache: ${fileCause(error)}; SKILL_CONFORMANCE_CACHE names another folder`,
+      );
     });
   }
   const build = inspect(version);

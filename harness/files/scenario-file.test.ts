@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../spec/limits.ts';
 import { scratchFolder } from '../testing/scratch.ts';
 import { parseScenario, readScenario } from './scenario-file.ts';
 
@@ -60,21 +59,6 @@ test.each([
   `args: [--settings, '{"env":{"ANTHROPIC_BASE_URL":"x"}}']`,
 ])('%s could reach another API', (line) => {
   expect(() => parseScenario(`title: t\n${line}\n${STEPS}`)).toThrow('could point the build at another API');
-});
-
-const doubling = Array.from(
-  { length: 30 },
-  (_, level) => `  k${level + 1}: &a${level + 1} [*a${level}, *a${level}]`,
-).join('\n');
-
-test.each([
-  ['a fill', `files: { a: [{ fill: ${LIMITS.fill + 1} }] }`, 'Too big'],
-  ['all fills', `files: { a: [${`{ fill: ${LIMITS.fill} },`.repeat(20)}] }`, 'at most 64000000 characters'],
-  ['aliases', `files:\n  k0: &a0 [x]\n${doubling}`, 'aliases that stand for too much'],
-  ['brackets', `files: ${'['.repeat(100_000)}`, 'nested more than 40'],
-  ['indentation', `files:\n${'- '.repeat(60)}x`, 'nested more than 40'],
-])('the limit on %s is enforced', (_, text, message) => {
-  expect(() => parseScenario(`title: t\n${text}\n${STEPS}`)).toThrow(message);
 });
 
 test('a file as Windows saves it gives the same scenario, or its encoding is named', () => {

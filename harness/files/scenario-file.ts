@@ -17,7 +17,7 @@ import { messageOf } from '../../spec/subject.ts';
 import { assertSafe, type Place, ScenarioProblem } from './scenario-guard.ts';
 import { mainProblem } from './schema-problem.ts';
 import { readText } from './text-file.ts';
-import { plainValue } from './yaml-value.ts';
+import { plainValue, TOO_DEEP } from './yaml-value.ts';
 
 /** Checks a value against the schema, the sandbox's bounds and the limits. */
 export function validateScenario(value: unknown): Scenario {
@@ -53,13 +53,14 @@ function offsetOf(document: Document, place: Place): number {
   return offset;
 }
 
-/** The parser recurses, and is slow to give up on endless brackets. */
-function assertShallow(text: string): void {
-  let depth = 0;
+/** The parser builds the whole tree first, so what is too large or too deep for it is refused beforehand. */
+function assertParsable(text: string): void {
+  let [depth, tokens] = [0, 0];
   for (const token of new Lexer().lex(text)) {
+    if (++tokens > LIMITS.yamlTokens) throw new Error(`it has more than ${LIMITS.yamlTokens} YAML tokens`);
     if (token === '[' || token === '{') depth++;
     else if (token === ']' || token === '}') depth--;
-    if (depth > LIMITS.nesting) throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
+    if (depth > LIMITS.nesting) throw new Error(TOO_DEEP);
   }
 }
 
@@ -70,7 +71,7 @@ export function parseScenario(text: string, name = 'scenario'): Scenario {
     new Error(`${name}:${lineCounter.linePos(offset).line || 1}: ${cause}`);
   let document: Document | undefined;
   try {
-    assertShallow(text);
+    assertParsable(text);
     document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
     const [error] = document.errors;
     if (error) throw Object.assign(new Error(error.message), { offset: error.pos[0] });
@@ -84,7 +85,7 @@ export function parseScenario(text: string, name = 'scenario'): Scenario {
     const hint = /:\u00a0/.test(text)
       ? ' (the file has a no-break space after a colon, where YAML needs a plain one)'
       : '';
-    throw problem(offset ?? 0, messageOf(error) + hint);
+    throw problem(offset ?? 0, /call stack size/.test(messageOf(error)) ? TOO_DEEP : messageOf(error) + hint);
   }
 }
 

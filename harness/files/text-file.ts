@@ -12,9 +12,13 @@ const CAUSES: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8; save it with that encoding',
 };
 
+/** In plain words, and without the path that Node's own message has. */
+export function fileCause({ code, message }: NodeJS.ErrnoException): string {
+  return code ? (CAUSES[code] ?? code) : message;
+}
+
 export function fileError(file: string, error: unknown): Error {
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new Error(`${file}: ${CAUSES[code] ?? message}`);
+  return new Error(`${file}: ${fileCause(error as Error)}`);
 }
 
 /** A UTF-8 file without its byte order mark. */

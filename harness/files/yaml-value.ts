@@ -4,6 +4,8 @@ import { LIMITS } from '../../spec/limits.ts';
 /** Values that aliases may stand for in all, so that a small file cannot unfold into a huge one. */
 const UNFOLDED_LIMIT = 1_000_000;
 
+export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} levels deep`;
+
 interface Measured {
   value: unknown;
   size: number;
@@ -32,7 +34,7 @@ export function plainValue(root: unknown): unknown {
       return target;
     }
     if (!isScalar(node) && !isSeq(node) && !isMap(node)) return { value: null, size: 1 };
-    if (depth > LIMITS.nesting) throw problem(node, `it is nested more than ${LIMITS.nesting} levels deep`);
+    if (depth > LIMITS.nesting) throw problem(node, TOO_DEEP);
     let size = 1;
     const child = (inner: unknown): unknown => {
       const measured = convert(inner, depth + 1);

@@ -37,8 +37,23 @@ export function readLines(file: string, visit: (lines: Buffer | undefined) => bo
   }
 }
 
-const [OPEN, CLOSE, SPACE] = [0x7b, 0x7d, 0x20];
+const [OPEN, CLOSE, SPACE, QUOTE, BACKSLASH] = [0x7b, 0x7d, 0x20, 0x22, 0x5c];
 const BOM = Buffer.from('\ufeff');
+
+/** Parsed, a byte of structure takes about a hundred. */
+const MOST_STRUCTURE = 1_000_000;
+
+/** Whether a line has more outside its strings than can be parsed in little memory. */
+export function isTooIntricate(line: Buffer): boolean {
+  if (line.length <= MOST_STRUCTURE) return false;
+  let [structure, inString] = [0, false];
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === QUOTE) inString = !inString;
+    else if (line[at] === BACKSLASH) at++;
+    else if (!inString) structure++;
+  }
+  return structure > MOST_STRUCTURE;
+}
 
 /** Calls `visit` for each line, without the white space around it. A whole one has the braces of a JSON object. */
 export function eachLine(lines: Buffer, visit: (start: number, end: number, whole: boolean) => void): void {

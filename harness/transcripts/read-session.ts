@@ -1,5 +1,5 @@
 import type { Trace } from '../../spec/trace.ts';
-import { eachLine, readLines } from './lines.ts';
+import { eachLine, isTooIntricate, readLines } from './lines.ts';
 import { bulkKind, isAboutCompaction, skillSigns, type TranscriptRecord, timeIn } from './records.ts';
 import { withoutDisprovedRestarts } from './restarts.ts';
 import { type RecordedEvent, TraceBuilder } from './trace-builder.ts';
@@ -44,7 +44,7 @@ function survey(file: string): SessionFile {
 
 function parsed(line: Buffer): TranscriptRecord | undefined {
   try {
-    return JSON.parse(line.toString());
+    return isTooIntricate(line) ? undefined : JSON.parse(line.toString());
   } catch {
     return undefined;
   }
