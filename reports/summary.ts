@@ -43,8 +43,9 @@ export function matrixOf(runs: readonly Run[]): Map<string, Row[]> {
   return groups;
 }
 
+/** `toLocaleString` would take 15 ms to load its data. */
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${number === 1 ? noun : plural}`;
 }
 
 /** A verdict in words, with what else a reader needs in order to weigh it. */

@@ -2,7 +2,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 
 /** A line with a pasted picture has a few megabytes. Parsing a much longer one would take several times its size. */
 export const LONGEST_LINE = 32_000_000;
-const CHUNK = 1 << 20;
+/** Small enough to stay in the processor's cache for every pass over it. */
+const CHUNK = 1 << 18;
 const NEWLINE = 10;
 
 let shared = Buffer.allocUnsafe(CHUNK);
@@ -19,7 +20,8 @@ export function readLines(file: string, visit: (lines: Buffer | undefined) => bo
       if (filled === shared.length) shared = Buffer.concat([shared], Math.min(2 * filled, LONGEST_LINE + CHUNK));
       const read = readSync(descriptor, shared, filled, Math.min(CHUNK, shared.length - filled), null);
       const fresh = shared.subarray(filled, filled + read);
-      const end = read === 0 ? filled : fresh.lastIndexOf(NEWLINE) < 0 ? 0 : filled + fresh.lastIndexOf(NEWLINE) + 1;
+      const newline = fresh.lastIndexOf(NEWLINE);
+      const end = read === 0 ? filled : newline < 0 ? 0 : filled + newline + 1;
       filled += read;
       if (end === 0 && filled > LONGEST_LINE) {
         if (!skipping && !visit(undefined)) return;

@@ -1,15 +1,16 @@
 import { fileError } from '../../harness/files/text-file.ts';
 import { type RecordedTrace, readSession, type SessionFile } from '../../harness/transcripts/read-session.ts';
-import { INVARIANTS } from '../../spec/catalogue.ts';
 import { judge } from '../../spec/judge.ts';
 import { proofOf } from '../../spec/narrate.ts';
 import type { Divergence } from '../../spec/replay-result.ts';
+import { rules as budgetRules } from '../../spec/rules/compaction/budget.ts';
+import { rules as repeatRules } from '../../spec/rules/dedup/repeats.ts';
 import { bodyOf } from '../../spec/trace.ts';
 import { isBefore } from '../../spec/version.ts';
 
 /** Finding out that a belief is false is no divergence, so only what the docs promise is asked of a recording. */
-const RECORDABLE = INVARIANTS.filter(
-  ({ id, source }) => source.kind === 'docs' && /^(dedup|compaction|resume\.compacted)/.test(id),
+const RECORDABLE = [...repeatRules, ...budgetRules].filter(
+  ({ form, source }) => form === 'invariant' && source.kind === 'docs',
 );
 
 /** The first build measured to record what a compaction attached. */

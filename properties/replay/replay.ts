@@ -9,9 +9,18 @@ const BYTES_A_THREAD = 150_000_000;
 /** Each thread has a heap of its own, and memory is to stay small. */
 const MOST_THREADS = 3;
 
+function threadsFor(files: readonly string[]): number {
+  const most = Math.min(availableParallelism(), MOST_THREADS, files.length);
+  let bytes = 0;
+  for (const file of files) {
+    bytes += statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    if (bytes > (most - 1) * BYTES_A_THREAD) return most;
+  }
+  return Math.ceil(bytes / BYTES_A_THREAD);
+}
+
 export async function auditFiles(files: readonly string[], onProgress: (done: number) => void): Promise<Audit[]> {
-  const bytes = files.reduce((sum, file) => sum + (statSync(file, { throwIfNoEntry: false })?.size ?? 0), 0);
-  const threads = Math.min(availableParallelism(), MOST_THREADS, files.length, Math.ceil(bytes / BYTES_A_THREAD));
+  const threads = threadsFor(files);
   const counter = sharedCounter();
   const elsewhere = inThreads<Audit[]>('#replay-worker', Math.max(0, threads - 1), { files, counter });
   const audits: Audit[] = [];
