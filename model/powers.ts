@@ -1,5 +1,5 @@
 import type { DeviationId } from './deviations.ts';
-import type { Grants } from './permissions.ts';
+import { type Grants, NO_GRANTS } from './permissions.ts';
 import { withVariables } from './rendering.ts';
 import { flagValues, type Host } from './settings.ts';
 import type { Skill } from './skill.ts';
@@ -14,14 +14,17 @@ export class Powers {
   model: string;
   effort: string | undefined;
   readonly #host: Host;
-  /** What the last turn took away, and a typed skill's commands still lack. */
-  readonly #leftOver: readonly string[];
+  /** What of the last turn still applies to a typed skill's commands. */
+  readonly #leftOver: Grants;
   readonly #allowed: Record<Invoker, string[]> = { user: [], claude: [] };
   readonly #disallowed: string[] = [];
 
   constructor(host: Host, last?: Powers) {
     this.#host = host;
-    this.#leftOver = last && host.deviations.has('restriction-outlasts-turn') ? last.#disallowed : [];
+    this.#leftOver =
+      last && host.deviations.has('restriction-outlasts-turn')
+        ? { allowed: last.#allowed.user, disallowed: last.#disallowed }
+        : NO_GRANTS;
     this.model = sessionModel(host).replace('[1m]', '');
     this.effort = flagValues(host, '--effort').at(-1);
   }
@@ -40,10 +43,11 @@ export class Powers {
 
   /** What a skill's injected commands run under. Its own grant takes the place of a typed skill's. */
   forCommands(skill: Skill, by: Invoker): Grants {
-    const own = this.#grantsNothing(skill) ? this.#allowed.user : this.#allowedBy(skill);
+    const { allowed, disallowed } =
+      by === 'user' ? this.#leftOver : { allowed: this.#allowed.user, disallowed: this.#disallowed };
     return {
-      allowed: [...own, ...this.#allowed.claude],
-      disallowed: [...this.#disallowed, ...(by === 'user' ? this.#leftOver : [])],
+      allowed: [...(this.#grantsNothing(skill) ? allowed : this.#allowedBy(skill)), ...this.#allowed.claude],
+      disallowed,
     };
   }
 
