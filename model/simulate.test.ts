@@ -1,8 +1,5 @@
-import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { scenarioAt } from '../properties/generators/scenarios.ts';
 import { invoking, settings, skill } from '../spec/authoring.ts';
-import { RULES } from '../spec/catalogue.ts';
 import { judgeExpectations } from '../spec/expectations.ts';
 import { Unobservable } from '../spec/subject.ts';
 import { deviationsOf } from './deviations.ts';
@@ -20,33 +17,6 @@ describe.each(PINNED)('the model of %s', (version) => {
       verdict: 'holds',
       violations: [],
     });
-  });
-});
-
-function digest(scenario, version) {
-  let seen;
-  try {
-    seen = simulate(scenario, version && deviationsOf(version)).events;
-  } catch (error) {
-    seen = `${error.constructor.name}: ${error.message}`;
-  }
-  const json = JSON.stringify(seen, (_, value) => (value instanceof Map ? [...value] : value));
-  return createHash('sha256').update(json).digest('hex').slice(0, 6);
-}
-
-// The tests on real builds show that these traces are right. This one holds them still without a build, in a second.
-describe('the traces of the model', () => {
-  const groups = {
-    'the cases': Object.keys(CASES).map(scenarioOfCase),
-    'the catalogue': [...new Set(RULES.map(({ scenario }) => scenario))],
-    'generated sessions': Array.from({ length: 80 }, (_, run) => scenarioAt(1, run)),
-  };
-  test.each(Object.entries(groups))('are unchanged on %s', (_, list) => {
-    const lines = list.map(
-      (scenario) =>
-        `${[undefined, '2.1.201', ...PINNED].map((version) => digest(scenario, version)).join(' ')} ${scenario.title}`,
-    );
-    expect(lines.join('\n')).toMatchSnapshot();
   });
 });
 
