@@ -3,8 +3,8 @@ import { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
 import { KnownFiles } from './known-files.ts';
 import { Library } from './library.ts';
-import { headingOf } from './listing.ts';
-import { isMemory, memoryFor } from './memory.ts';
+import { entriesToList } from './listing.ts';
+import { isMemoryFile, memoryFor } from './memory.ts';
 import type { Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { Powers } from './powers.ts';
@@ -12,7 +12,6 @@ import { emptySaved, resumed, type Saved } from './saved.ts';
 import { assertHostCovered } from './scope.ts';
 import type { Host } from './settings.ts';
 import { runScript, type SimpleCommand } from './shell.ts';
-import { isListed } from './visibility.ts';
 
 type Emit = (event: Event) => void;
 
@@ -113,7 +112,7 @@ export class Build {
   #restore(file: string): void {
     const text = this.disk.read(file) ?? '';
     const readsAgain = this.host.deviations.has('compaction-reads-files-again');
-    if (readsAgain || isMemory(file)) this.conversation.add(text);
+    if (readsAgain || isMemoryFile(file)) this.conversation.add(text);
     if (readsAgain) this.library.use(file);
   }
 
@@ -140,15 +139,7 @@ export class Build {
     const { host, parts, library } = this;
     if (this.#announcedFor === library.skills) return;
     this.#announcedFor = library.skills;
-    const entries = parts
-      .visibleToClaude(host, library.skills)
-      .filter((entry) => isListed(host, entry))
-      .map((entry) => ({
-        name: entry.name,
-        heading: headingOf(host, entry),
-        description: parts.descriptionOf(host, entry),
-      }));
-    this.conversation.announce(host, parts, entries, this.uses);
+    this.conversation.announce(host, parts, entriesToList(host, parts, library.skills), this.uses);
   }
 
   /** Gives the files that it restores. */

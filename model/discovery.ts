@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { firstOfEach } from '../spec/lists.ts';
 import { isWithin } from '../spec/paths.ts';
 import { nameOf, parentOf } from './disk.ts';
 import { matchesUnder } from './patterns.ts';
@@ -77,8 +78,7 @@ function pluginSkills(host: Host, folder: string): Skill[] {
 
 /** A file that two links reach counts once. */
 function distinct({ disk }: Host, skills: Skill[]): Skill[] {
-  const seen = new Set<string>();
-  return skills.filter(({ path }) => seen.size < seen.add(disk.realPath(path)).size);
+  return firstOfEach(skills, ({ path }) => disk.realPath(path));
 }
 
 /** Every skill and command that is there from the start. Of two with one name, the earlier wins. */

@@ -1,8 +1,9 @@
 import stringWidth from 'string-width';
 import { perText } from '../spec/memo.ts';
 import { isScoped, type Named, scopeOf } from './names.ts';
+import type { Parts } from './parts.ts';
 import type { Host } from './settings.ts';
-import { overrideOf } from './visibility.ts';
+import { isListed, overrideOf } from './visibility.ts';
 import { modelWindow } from './window.ts';
 
 export interface ListingEntry {
@@ -47,11 +48,22 @@ export function listingBudget(host: Host): number {
   );
 }
 
-export function headingOf(host: Host, entry: Named): string {
+function headingOf(host: Host, entry: Named): string {
   const { name, skill } = entry;
   if (host.deviations.has('label-is-not-listed') || overrideOf(host, entry) === 'name-only') return name;
   const isShown = skill.label !== undefined && skill.label !== name && name === skill.name;
   return isShown ? `${name} (${skill.label})` : name;
+}
+
+export function entriesToList(host: Host, parts: Parts, skills: readonly Named[]): ListingEntry[] {
+  return parts
+    .visibleToClaude(host, skills)
+    .filter((entry) => isListed(host, entry))
+    .map((entry) => ({
+      name: entry.name,
+      heading: headingOf(host, entry),
+      description: parts.descriptionOf(host, entry),
+    }));
 }
 
 export function lineOf({ heading, description }: ListingEntry): string {

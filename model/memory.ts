@@ -11,7 +11,7 @@ export interface MemoryFile {
   text: string;
 }
 
-export function isMemory(path: string): boolean {
+export function isMemoryFile(path: string): boolean {
   return /\/(CLAUDE|\.claude\/rules\/[^/]+)\.md$/.test(path);
 }
 

@@ -1,3 +1,4 @@
+import { firstOfEach } from '../spec/lists.ts';
 import { textField } from './frontmatter.ts';
 import { type Named, resolveName } from './names.ts';
 import type { Host, Override } from './settings.ts';
@@ -13,8 +14,7 @@ function isForClaude(host: Host, entry: Named): boolean {
 }
 
 function oneToAName(skills: readonly Named[]): Named[] {
-  const seen = new Set<string>();
-  return skills.filter(({ name }) => seen.size < seen.add(name).size);
+  return firstOfEach(skills, ({ name }) => name);
 }
 
 /** The skills that Claude may invoke, one to a name. */

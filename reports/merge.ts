@@ -1,4 +1,4 @@
-import type { Report, Run } from '../spec/result.ts';
+import { REPORT_SCHEMA, type Report, type Run } from '../spec/result.ts';
 import { compareVersions } from '../spec/version.ts';
 import { labelOf } from './summary.ts';
 
@@ -14,7 +14,7 @@ export function mergeReports(reports: readonly Report[]): Report {
   }
   const fuzz = reports.flatMap((report) => report.fuzz ?? []);
   return {
-    schema: 1,
+    schema: REPORT_SCHEMA,
     created: reports
       .flatMap(({ created }) => created ?? [])
       .sort()

@@ -39,7 +39,11 @@ export function matrixOf(runs: readonly Run[]): Map<string, Row[]> {
     }
   }
   const groups = new Map<string, Row[]>();
-  for (const row of rows.values()) groups.set(groupOf(row.result), (groups.get(groupOf(row.result)) ?? []).concat(row));
+  for (const row of rows.values()) {
+    const group = groups.get(groupOf(row.result)) ?? [];
+    group.push(row);
+    groups.set(groupOf(row.result), group);
+  }
   return groups;
 }
 

@@ -14,6 +14,7 @@ import { rules as grantsPrecedence } from './rules/grants/precedence.ts';
 import { rules as grantsTurn } from './rules/grants/turn.ts';
 import { rules as hooksCompaction } from './rules/hooks/compaction.ts';
 import { rules as injectCommands } from './rules/inject/commands.ts';
+import { rules as injectGrants } from './rules/inject/grants.ts';
 import { rules as layoutEntries } from './rules/layout/entries.ts';
 import { rules as lifecycleContext } from './rules/lifecycle/context.ts';
 import { rules as listingBudget } from './rules/listing/budget.ts';
@@ -75,6 +76,7 @@ export const RULES: readonly Rule[] = [
   grantsTurn,
   hooksCompaction,
   injectCommands,
+  injectGrants,
   layoutEntries,
   lifecycleContext,
   listingBudget,

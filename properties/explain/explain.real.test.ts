@@ -61,6 +61,15 @@ const CASES = [
     [{ write: { '~/.claude/skills/it': null } }, works],
   ],
   [
+    'shadowed',
+    'runs .claude/commands/it.md',
+    {
+      files: { ...skill('it', { header: 'paths: "*.go"' }), '.claude/commands/it.md': 'other', 'main.go': 'x' },
+      steps: [reading('main.go'), callIt],
+    },
+    [{ write: { '.claude/commands/it.md': null } }, reading('main.go'), works],
+  ],
+  [
     'hidden',
     'disable-model-invocation',
     { files: skill('it', { header: 'disable-model-invocation: true' }), steps: [callIt] },

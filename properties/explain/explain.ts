@@ -10,9 +10,11 @@ import type { Host } from '../../model/settings.ts';
 import type { Explanation, SkillExplanation } from '../../spec/explanation.ts';
 import { messageOf } from '../../spec/subject.ts';
 import { rememberedEstimates } from '../estimate.ts';
-import { answersTo, type Case, shown } from './answers.ts';
+import { answersTo } from './answers.ts';
+import { type Case, shown } from './diagnoses/case.ts';
 import { historyOf } from './history.ts';
 import { takeInventory, userHost } from './inventory.ts';
+
 export interface Question {
   project: string;
   skill?: string;

@@ -6,6 +6,7 @@ import { emptySaved, resumed } from '../../model/saved.ts';
 import { type Attachment, bodyOf, type CompactEvent, type InvokeEvent, outcomeOf } from '../../spec/trace.ts';
 import { isBefore } from '../../spec/version.ts';
 import { RECORDS_ATTACHMENTS } from '../replay/audit.ts';
+
 export interface Milestone {
   what: 'found' | 'invoked' | 'refused' | 'resumed' | 'compacted' | 'lost';
   line: number;

@@ -5,11 +5,12 @@ import { systemManagedFolder } from '../../harness/places.ts';
 import { configFolder } from '../../harness/transcripts/locate.ts';
 import type { Deviations } from '../../model/deviations.ts';
 import { discover, nestedSkills, projectFolders } from '../../model/discovery.ts';
-import { descriptionOf, fitListing, headingOf, listingBudget } from '../../model/listing.ts';
+import { entriesToList, fitListing, listingBudget } from '../../model/listing.ts';
 import { type Named, nameSkills } from '../../model/names.ts';
+import { PARTS } from '../../model/parts.ts';
 import { type Host, hasBundledSkills, hostOf, parseJson } from '../../model/settings.ts';
 import type { Skill } from '../../model/skill.ts';
-import { visibleToClaude } from '../../model/visibility.ts';
+import { firstOfEach } from '../../spec/lists.ts';
 import { isWithin } from '../../spec/paths.ts';
 
 /** What the files say of the skills that go by one name. */
@@ -87,15 +88,11 @@ export function takeInventory(host: Host, wanted?: string): Inventory {
   const candidateFor = (name: string): Candidate =>
     candidates.get(name) ?? (candidates.set(name, { name, shadowed: [] }).get(name) as Candidate);
   // As if every file had been used, so that each skill has the name that it will have.
-  for (const entry of nameSkills(host, {
-    atStart,
-    nested,
-    activated: [...atStart, ...nested].filter(({ paths }) => paths.length > 0),
-  })) {
-    const candidate = candidateFor(entry.name);
-    if (candidate.skill) candidate.shadowed.push(entry.skill);
-    else Object.assign(candidate, { skill: entry.skill, entry });
-  }
+  const activated = [...atStart, ...nested].filter(({ paths }) => paths.length > 0);
+  const winners = firstOfEach(nameSkills(host, { atStart, nested, activated }), ({ name }) => name);
+  for (const entry of winners) Object.assign(candidateFor(entry.name), { skill: entry.skill, entry });
+  const reached = new Set(winners.map(({ skill }) => skill));
+  for (const skill of atStart) if (!reached.has(skill)) candidateFor(skill.name).shadowed.push(skill);
   for (const path of elsewhere) {
     const [, folder = '', name] = SKILL_PATH.exec(path) ?? [];
     if (name && owners.includes(folder) && !nested.some((skill) => skill.path === path))
@@ -107,11 +104,7 @@ export function takeInventory(host: Host, wanted?: string): Inventory {
   ];
   for (const [name, path] of skillFolders.flatMap((folder) => misplacedIn(host, folder)))
     candidateFor(name).misplaced ??= path;
-  const entries = visibleToClaude(host, nameSkills(host, { atStart, nested: [], activated: [] })).map((entry) => ({
-    name: entry.name,
-    heading: headingOf(host, entry),
-    description: descriptionOf(host, entry),
-  }));
+  const entries = entriesToList(host, PARTS, nameSkills(host, { atStart, nested: [], activated: [] }));
   const fitted = fitListing(
     entries,
     listingBudget(host) - (hasBundledSkills(host) ? BUNDLED_USUALLY : 0),

@@ -1,4 +1,4 @@
-import { isMemory } from '../../model/memory.ts';
+import { isMemoryFile } from '../../model/memory.ts';
 import { type Attachment, bodyOf, type ContextEvent, type Event, type InvokeEvent } from '../../spec/trace.ts';
 
 /** What a race in the build leaves open at each point of a session, and so cannot be compared with the model. */
@@ -42,7 +42,7 @@ export class Races {
     if (prediction.kind === 'tool') this.#usedFiles ||= prediction.name !== 'Bash';
     else if (prediction.kind === 'invoke') this.#invoked(prediction);
     else if (prediction.kind === 'write')
-      this.isMemoryOpen ||= !this.#hasRequested && [...prediction.files.keys()].some(isMemory);
+      this.isMemoryOpen ||= !this.#hasRequested && [...prediction.files.keys()].some(isMemoryFile);
     else if (prediction.kind === 'restart') this.#restarted();
     else if (prediction.kind === 'context' && event.kind === 'context') this.#listed(prediction, event);
     else if (prediction.kind === 'compact') this.#emptied(prediction.attached ?? [], this.#late);

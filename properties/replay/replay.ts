@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { firstOfEach } from '../../spec/lists.ts';
 import type { ReplayResult } from '../../spec/replay-result.ts';
 import { breathe, inThreads, sharedCounter } from '../threads.ts';
 import { type Audit, auditShare } from './audit.ts';
@@ -48,17 +49,13 @@ export function summarise(audits: readonly Audit[], isKnown: (rule: string, vers
     rules[rule] ??= { holds: 0, violated: 0, unknown: 0 };
     rules[rule][verdict]++;
   }
-  const seen = new Set<string>();
-  const divergences = audits
-    .flatMap((audit) => audit.divergences)
-    .filter(
-      ({ rule, uuid, file, line, proof }) =>
-        seen.size < seen.add(`${rule} ${uuid ?? `${file}:${line}`} ${proof.expected}`).size,
-    )
-    .map(({ uuid: _uuid, ...divergence }) => ({
-      ...divergence,
-      known: isKnown(divergence.rule, divergence.version ?? ''),
-    }));
+  const divergences = firstOfEach(
+    audits.flatMap((audit) => audit.divergences),
+    ({ rule, uuid, file, line, proof }) => `${rule} ${uuid ?? `${file}:${line}`} ${proof.expected}`,
+  ).map(({ uuid: _uuid, ...divergence }) => ({
+    ...divergence,
+    known: isKnown(divergence.rule, divergence.version ?? ''),
+  }));
   const strangers = audits.filter(({ isSession, error, damagedLines }) => !isSession && !error && damagedLines > 0);
   return {
     sessions: audits.filter(({ isSession }) => isSession).length,

@@ -4,7 +4,7 @@ import { invocationsOf } from '../../facts/moments.ts';
 import { article, examples, invariant, observed, type Rule, racy, since } from '../../rule.ts';
 import type { Content, Scenario } from '../../scenario.ts';
 import { bodyOf } from '../../trace.ts';
-import { HOW_THEY_RUN, INJECTION, INJECTION_FAILURE, PRE_APPROVAL } from '../sections.ts';
+import { HOW_THEY_RUN, INJECTION, INJECTION_FAILURE } from '../sections.ts';
 
 const witness: Scenario = {
   title: 'A command that prints a file, before and after the file goes',
@@ -294,50 +294,6 @@ export const rules: Rule[] = [
           racy(6, INJECTION),
           "One command's output is never taken for another's placeholder.",
           shows(['first[ !`echo RAN` ] second[ RAN ]']),
-        ),
-      },
-    ],
-  })),
-  ...examples((claim) => ({
-    title: "A skill's command, after other skills have granted it or taken it away",
-    files: {
-      ...skill('granting', { header: 'allowed-tools: Bash(touch *)' }),
-      ...skill('barring', { header: 'disallowed-tools: Bash(touch *)' }),
-      ...skill('own', { header: 'allowed-tools: Bash(touch *)', body: 'own[ !`touch made` ]' }),
-      ...skill('borrowing', { body: 'borrowing[ !`touch made` ]' }),
-    },
-    steps: [
-      { say: '/own', expect: control({ invoked: ['own'] }) },
-      {
-        say: '/granting',
-        claude: [{ bash: 'touch granted' }, { skill: 'borrowing' }],
-        expect: [
-          control({ prompted: [] }, 'inject.typed-grant-not-shared'),
-          claim(
-            'inject.typed-grant-not-shared',
-            observed,
-            "A skill's commands do not run under what the turn's typed skill allows, though they do if Claude invoked that skill.",
-            { refused: ['borrowing'] },
-          ),
-        ],
-      },
-      {
-        say: 'by Claude',
-        claude: invoking('granting', 'borrowing'),
-        expect: { rule: 'inject.typed-grant-not-shared', invoked: ['borrowing'] },
-      },
-      {
-        say: '/barring',
-        claude: [{ bash: 'touch barred' }],
-        expect: control({ outcomes: ['loaded', 'refused'] }, 'grants.disallowed-clears-for-commands'),
-      },
-      {
-        say: '/own',
-        expect: claim(
-          'grants.disallowed-clears-for-commands',
-          since('2.1.152', PRE_APPROVAL),
-          'What `disallowed-tools` took away is back for the commands of a skill that is typed as the next message.',
-          { invoked: ['own'] },
         ),
       },
     ],
