@@ -28,6 +28,7 @@ export const DEVIATIONS = {
   'fallback-is-one-line': { rule: 'listing.fallback-paragraph' },
   'plugin-needs-description': { rule: 'listing.plugin-without-description' },
   'label-is-not-listed': { before: '2.1.290', rule: 'listing.label-shown' },
+  'label-use-is-not-counted': { before: '2.1.290', rule: 'listing.use-by-label-counts' },
   'raw-descriptions': { before: '2.1.300', rule: 'listing.sanitised' },
   'dashes-end-header': { rule: 'frontmatter.inline-dashes' },
   'no-repair-with-crlf': { before: '2.1.333', rule: 'frontmatter.crlf-colon' },

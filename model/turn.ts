@@ -83,6 +83,7 @@ export class Turn {
       rest = typed.args;
     }
     const outcomes = stack.map((entry) => {
+      this.#build.countUse(entry.name);
       const { outcome } = this.#run(entry, rest, 'user', this.#build.conversation.bodies);
       const skill = typeof outcome === 'object' ? entry.name : name;
       emit({
@@ -128,7 +129,6 @@ export class Turn {
     const { host, parts, conversation, saved, library } = this.#build;
     const { name, skill } = entry;
     if (skill.document.fields.hooks) throw beyond('hooks');
-    this.#build.countUse(name);
     const text = parts.render(host, skill, { args, effort: this.#powers.effort ?? USUAL_EFFORT });
     const body = parts.inject(host, skill, text, (script) => this.#runCommand(skill, script, by));
     if (body === undefined) return { outcome: 'refused' };
@@ -172,6 +172,7 @@ export class Turn {
       return { ...refusal, result: unknownSkill(name) };
     }
     const { asked: prompted, allowed } = this.#authorise({ tool: 'Skill', name: entry.name, skill: entry.skill });
+    if (allowed) this.#build.countUse(host.deviations.has('label-use-is-not-counted') ? name : entry.name);
     const outcome = allowed ? this.#run(entry, args, 'claude', inContext) : refusal;
     const renamed = outcome.outcome !== 'refused' && entry.name !== asked && { skill: entry.name, calledAs: asked };
     return { ...refusal, ...outcome, ...renamed, asked: prompted };

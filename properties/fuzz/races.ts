@@ -10,9 +10,12 @@ export class Races {
   #hasRequested = false;
   #attached: readonly Attachment[] = [];
   #recovered = new Set<string>();
-  /** What the use of a file brings may be listed a request late, even on the far side of a compaction. */
+  /** What the use of a file brings may be listed a request late. */
   #late = new Set<string>();
-  #lateAtCompaction = new Set<string>();
+  /** What was late at a compaction may be listed on its far side, and what was late at a restart not at all. */
+  #overdue = new Set<string>();
+  /** The request for a name that cannot be typed announces nothing. */
+  #isBare = false;
   #known: ReadonlyMap<string, string> | undefined;
   #usedFiles = false;
   /** On some builds a resume may lose the text of a skill that was invoked among other calls. */
@@ -20,7 +23,7 @@ export class Races {
   #losable = new Set<string>();
 
   isLate(name: string): boolean {
-    return this.#late.has(name) || this.#lateAtCompaction.has(name);
+    return this.#late.has(name) || this.#overdue.has(name);
   }
 
   mayBeLost(body: string): boolean {
@@ -40,6 +43,7 @@ export class Races {
 
   follow(prediction: Event, event: Event): void {
     if (prediction.kind === 'tool') this.#usedFiles ||= prediction.name !== 'Bash';
+    else if (prediction.kind === 'message') this.#isBare = false;
     else if (prediction.kind === 'invoke') this.#invoked(prediction);
     else if (prediction.kind === 'write')
       this.isMemoryOpen ||= !this.#hasRequested && [...prediction.files.keys()].some(isMemoryFile);
@@ -50,23 +54,27 @@ export class Races {
   }
 
   #invoked(event: InvokeEvent): void {
+    this.#isBare = event.by === 'user' && event.outcome === 'refused';
     if (event.batch) this.#parallel.add(bodyOf(event) ?? '');
     if (bodyOf(event) !== undefined) this.#recovered.delete(event.skill);
   }
 
   #restarted(): void {
     this.isOrderOpen = true;
+    for (const name of this.#late) this.#overdue.add(name);
     this.#hasRequested = false;
     this.#recovered = new Set(this.#attached.map(({ skill }) => skill));
     this.#losable = new Set(this.#parallel);
   }
 
   #emptied(attached: readonly Attachment[], late: Set<string>): void {
-    [this.#attached, this.#lateAtCompaction, this.#known] = [attached, late, undefined];
+    [this.#attached, this.#overdue, this.#known] = [attached, late, undefined];
     this.#losable.clear();
   }
 
   #listed({ descriptions }: ContextEvent, event: ContextEvent): void {
+    if (this.#isBare && [...this.#late].some((name) => descriptions?.get(name) !== event.descriptions?.get(name)))
+      return;
     const isLate = ([name, text]: [string, string]): boolean =>
       this.#known?.get(name) !== text && this.#known?.get(name) === event.descriptions?.get(name);
     this.#late = new Set(this.#usedFiles ? [...(descriptions ?? [])].filter(isLate).map(([name]) => name) : []);

@@ -1,4 +1,4 @@
-import { control, marker, NO_BUNDLED, rawSkill, settings, shows } from '../../authoring.ts';
+import { control, marker, NO_BUNDLED, rawSkill, settings, shows, skill } from '../../authoring.ts';
 import { examples, observed, type Rule } from '../../rule.ts';
 import type { Content } from '../../scenario.ts';
 import { LISTING } from '../sections.ts';
@@ -105,6 +105,28 @@ export const rules: Rule[] = [
             { listingLength: { max: 1_000 } },
           ),
         ],
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Room for one description, and a skill that Claude calls by its label',
+    files: { ...skill('first'), ...skill('other', { header: 'name: label' }), ...settings(NO_BUNDLED) },
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '40' },
+    steps: [
+      {
+        say: 'use it',
+        claude: [{ skill: 'label' }],
+        expect: control({ invoked: ['label'], described: ['first'], undescribed: ['other'] }),
+      },
+      { clear: true },
+      {
+        say: 'hello',
+        expect: claim(
+          'listing.use-by-label-counts',
+          observed,
+          'A call by its `name` field counts as a use of the skill, when the most used keep their descriptions.',
+          { described: ['other'] },
+        ),
       },
     ],
   })),
