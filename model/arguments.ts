@@ -1,8 +1,8 @@
 import type { Deviations } from './deviations.ts';
 
-/** A quote counts only if it is closed, and one inside a word only if it is double. */
-const WORD = /(?:\\[ \t"']|"(?:\\.|[^"\\])*"|(?<![^ \t\n])'[^']*'|[^ \t\n])+/g;
-const QUOTING = /\\([ \t"'])|"((?:\\.|[^"\\])*)"|^'([^']*)'/g;
+/** A quote counts only if it is closed. */
+const WORD = /(?:\\[ \t"']|"(?:\\.|[^"\\])*"|'[^']*'|[^ \t\n])+/g;
+const QUOTING = /\\([ \t"'])|"((?:\\.|[^"\\])*)"|'([^']*)'/g;
 
 function unquoted(word: string, quoting: RegExp): string {
   return word.replace(
@@ -15,16 +15,16 @@ function splitAsText(args: string): string[] {
   return (args.match(WORD) ?? []).map((word) => unquoted(word, QUOTING));
 }
 
-const SHELL_WORD = /[ \t]*((?:\\.|"(?:\\.|[^"\\])*"|`[^`]*`|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+)/gy;
+const SHELL_WORD = /[ \t]*(?:\\.|"(?:\\.|[^"\\])*"|`[^`]*`|'[^']*(?:'|$)|[^ \t\n;&|<>"'\\])+/gy;
 const SHELL_QUOTING = /\\(.)|"((?:\\.|[^"\\])*)"|'([^']*)'/g;
 
 /** The words of the first shell command, without the assignments before it. */
 function splitAsShell(args: string): string[] {
-  const words = [...args.matchAll(SHELL_WORD)].map(([, word = '']) => word);
+  const words = (args.match(SHELL_WORD) ?? []).map((word) => word.trimStart());
   const comment = words.findIndex((word) => word.startsWith('#'));
   const command = words.slice(0, comment < 0 ? undefined : comment);
   const first = command.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
-  if (first < 0) return args.split(/\s+/).filter(Boolean);
+  if (first < 0) return args.match(/\S+/g) ?? [];
   return command
     .slice(first)
     .filter((word, index) => index === 0 || !/^\$\w+$/.test(word))

@@ -61,7 +61,7 @@ export class Library {
   clear(): void {
     const remembered = this.typable;
     this.#visited = new Set();
-    this.#update({ atStart: [], nested: [], activated: [] });
+    this.#update({ nested: [], activated: [] });
     this.rescan();
     this.#remembered = remembered;
   }

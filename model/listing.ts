@@ -30,7 +30,7 @@ function sanitised(text: string): string {
   return text
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
-    .replace(/[\r\n]/g, ' ');
+    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]+/gu, ' ');
 }
 
 export function descriptionOf(host: Host, entry: Named): string {

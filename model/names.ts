@@ -48,7 +48,7 @@ function ranksOf(host: Host, { atStart, nested, activated }: Found): Ranks {
   );
   const clashes = ({ name, level, kind }: Skill): boolean =>
     level === 'added' && kind === 'skill' && taken.has(name) && !host.deviations.has('added-clash-is-lost');
-  const arrivals = yields ? activated.filter(({ level }) => level !== 'nested') : [];
+  const arrivals = yields ? activated.filter((skill) => !nested.includes(skill)) : [];
   const late = new Map(arrivals.filter((skill) => !isScoped(host, skill)).map((skill) => [skill.name, skill]));
   for (const { name } of present) late.delete(name);
   return {

@@ -36,13 +36,14 @@ function withArguments(text: string, skill: Skill, args: string, deviations: Dev
     (written: string, slashes: string, placeholder: string, offset: number) => {
       if (slashes.length === 1) return written.slice(1);
       if (slashes.length % 2 === 1 && deviations.has('odd-backslashes-escape')) return written;
+      const named = skill.argumentNames.indexOf(placeholder);
       const after = text.slice(offset + written.length, offset + written.length + 4);
       if (
+        named < 0 &&
         /^\d/.test(placeholder) &&
         !isIndex(placeholder, text.slice(Math.max(0, offset - 12), offset), after, deviations)
       )
         return written;
-      const named = skill.argumentNames.indexOf(placeholder);
       const missing = named >= 0 || deviations.has('missing-index-is-erased') ? '' : undefined;
       const value =
         placeholder === 'ARGUMENTS'

@@ -64,8 +64,8 @@ export function parseJson<T extends object>(text = ''): Partial<T> {
 }
 
 /** One invalid override voids its whole file. */
-function valuesIn(text: string | undefined): Values {
-  const values = text === undefined ? {} : parseJson<Values>(text);
+function valuesIn(text = '{}'): Values {
+  const values = parseJson<Values>(text);
   return Object.values(values.skillOverrides ?? {}).every((state) => OVERRIDES.includes(state)) ? values : {};
 }
 

@@ -23,6 +23,7 @@ describe.each(PINNED)('the model of %s', (version) => {
 test.each([
   [{ terminal: true }, 'the terminal'],
   [{ args: ['--bare'] }, 'the flag --bare'],
+  [{ args: ['--effort', 'low', '--bare'] }, 'the flag --bare'],
   [{ args: ['--model', 'opus'] }, 'the model opus'],
   [{ args: ['--settings', 'file.json'] }, 'a settings file named by a flag'],
   [{ env: { OTHER: '1' } }, 'the variable OTHER'],
@@ -69,6 +70,8 @@ test.each([
   ['---\na: "b\n---\n', 'malformed'],
   ['\n---\na: b\n---\n', 'not-first'],
   ['--- \na: b\n', 'unclosed'],
+  ['---\na: b\n', 'unclosed'],
+  ['\n\n--- \na: b\n---\n', 'not-first'],
   ['---\na: b --- c\n---\n', 'cut-short'],
   ['---\na: b\n---\n', undefined],
   ['Text\n\n---\nMore', undefined],
@@ -87,4 +90,21 @@ test('a deviation applies from its first build and up to the one that lacks it',
     { name: 'model', kind: 'model' },
     { name: 'model@2.1.240', version: '2.1.240' },
   ]);
+});
+
+test.each([
+  ['greeting', true],
+  ['навык 42', true],
+  ['ARGUMENTS: from-a-file', true],
+  ['skillSkill', false],
+  ['Base directory', true],
+  ['Launching skill', true],
+  ['<>', true],
+  ['greeting stranger', false],
+  ['ещё', false],
+  ['77', false],
+  ['gniteerg', false],
+])("whether the model could show %j, which a build's own words might hold: %s", async (text, could) => {
+  const scenario = { title: 't', files: { notes: 'from a file' }, steps: [{ say: 'greeting навык 42' }] };
+  expect((await modelSubject().run(scenario)).couldShow(text)).toBe(could);
 });

@@ -1,5 +1,5 @@
 import { command, invoking, NO_BUNDLED, settings, shows, skill, skillText } from '../../../spec/authoring.ts';
-import { ADDED, call, compaction, headed, reads, removed, say, tagged, texts, typed } from './words.ts';
+import { ADDED, call, compaction, headed, PLUGIN, reads, removed, say, tagged, texts, typed } from './words.ts';
 
 const WAITS = 'paths: "*.ts"';
 const HIDDEN = 'disable-model-invocation: true';
@@ -148,6 +148,102 @@ export const NAMES = {
       { clear: true },
       typed('one', { invoked: ['one'] }, ...reads('b/file')),
       typed('one', { refused: ['one'] }),
+    ],
+  },
+
+  'braces and stars in paths': {
+    files: {
+      ...headed({
+        long: 'paths: "{one, two}.txt"',
+        middle: 'paths: "a/**/b"',
+        listed: 'paths: [" spaced.txt "]',
+        letters: 'paths: "{one,six}.md"',
+      }),
+      ...texts('two.txt', 'a/x/b', 'spaced.txt', 'e.md'),
+    },
+    steps: [
+      say(
+        { invoked: ['long', 'middle', 'listed'], refused: ['letters'] },
+        ...reads('two.txt', 'a/x/b', 'spaced.txt', 'e.md'),
+        ...invoking('long', 'middle', 'listed', 'letters'),
+      ),
+    ],
+  },
+  'edits to skills that waited': {
+    files: {
+      ...tagged('pkg', 'inner', 'inner', WAITS),
+      ...tagged('.', 'freed', 'freed', WAITS),
+      ...tagged('.', 'back', 'back', WAITS),
+      ...tagged('~', 'behind', 'waiting', WAITS),
+      ...tagged('.', 'behind', 'plain'),
+      ...texts('pkg/main.ts'),
+    },
+    steps: [
+      say(undefined, ...reads('pkg/main.ts')),
+      { write: tagged('.', 'freed', 'no-paths') },
+      removed('.', 'freed'),
+      removed('.', 'back'),
+      removed('.', 'behind'),
+      { write: tagged('.', 'back', 'again', WAITS) },
+      say(shows(['BODY-inner.', 'BODY-waiting.']), ...invoking('inner', 'freed', 'back', 'behind')),
+    ],
+  },
+  'a file that two links reach, and links in a ring': {
+    files: {
+      'store/SKILL.md': skillText('linked'),
+      '.claude/skills/first': { link: 'store' },
+      '.claude/skills/second': { link: 'store' },
+      '.claude/skills/ring': { link: 'ring' },
+      ring: { link: '.claude/skills/ring' },
+    },
+    steps: [say({ count: { 'About linked': 1 }, unlisted: ['ring'] })],
+  },
+  "a plugin's own name, a bundled label and an added command": {
+    args: [...ADDED, ...PLUGIN],
+    files: {
+      '<above>/kit/.claude-plugin/plugin.json': '{"name":"tools"}',
+      '<above>/kit/skills/saw/SKILL.md': skillText('saw'),
+      ...skill('api', { header: 'name: claude-api' }),
+      ...skill('twin'),
+      ...command('twin', { folder: '<above>/extra' }),
+    },
+    steps: [say({ listed: ['tools:saw', 'twin'], unlisted: ['extra:twin'] })],
+  },
+  'an override for a name that a nested skill shares': {
+    files: {
+      ...skill('twin'),
+      ...skill('twin', { folder: 'pkg' }),
+      ...skill('other', { folder: 'pkg' }),
+      ...texts('pkg/file'),
+      ...settings({ ...NO_BUNDLED, skillOverrides: { ...NO_BUNDLED.skillOverrides, twin: 'off' } }),
+    },
+    steps: [say({ invoked: ['other'], refused: ['pkg:twin'] }, ...reads('pkg/file'), ...invoking('other', 'pkg:twin'))],
+  },
+  'a folder that git ignores, far below the root': {
+    start: 'a/b/c',
+    files: {
+      '.gitignore': 'ignored\n',
+      ...skill('no', { folder: 'a/b/c/ignored' }),
+      ...skill('yes', { folder: 'a/b/c/kept' }),
+      ...texts('a/b/c/ignored/file', 'a/b/c/kept/file'),
+    },
+    steps: [
+      say(
+        { invoked: ['yes'], refused: ['no'] },
+        ...reads('a/b/c/ignored/file', 'a/b/c/kept/file'),
+        ...invoking('no', 'yes'),
+      ),
+    ],
+  },
+  'skills typed in a row': {
+    files: {
+      ...Object.assign({}, ...[...'abcdefg'].map((name) => skill(name, { header: 'model: inherit' }))),
+      ...skill('forked', { header: 'name: label\ncontext: fork' }),
+    },
+    steps: [
+      typed('a /b /c /d /e /f /g', { invoked: ['a'], model: 'claude-sonnet-4-6' }),
+      { say: '/forked /a', expect: { outcomes: ['forked'] } },
+      { say: '/label', expect: { outcomes: ['forked'] } },
     ],
   },
 };

@@ -139,4 +139,74 @@ export const PERMISSIONS = {
       say({ promptedSkills: ['pkg:allowed'] }, ...invoking('allowed', 'pkg:allowed')),
     ],
   },
+
+  'rules on the start of a name': {
+    files: {
+      ...Object.assign({}, ...['ship', 'ship-it', 'shop', 'reship', 'go', 'gone'].map((name) => skill(name))),
+      ...rules({ deny: ['Skill(ship *)', 'Skill(go*)', 'Skill(sh * p)'] }),
+    },
+    steps: [
+      say(
+        { refused: ['ship', 'ship-it'], invoked: ['reship'] },
+        ...invoking('ship', 'ship-it', 'shop', 'reship', 'go', 'gone'),
+      ),
+    ],
+  },
+  'commands that one part makes a question': {
+    files: {
+      ...texts('<above>/far', 'src/x/deep/file', 'x/src/a.ts'),
+      ...rules({
+        allow: ['Bash(touch one)', 'Bash(touch ok *)'],
+        deny: ['Bash(cat ../far *)', 'Edit(word)', 'Read(src/deep/**)', 'Read(src/**/*.ts)'],
+      }),
+      ...texts('<above>/near'),
+    },
+    steps: [
+      say({ prompted: ['Bash', 'Bash', 'Bash'] }, ...bash('touch two; echo a', 'cat ../near; echo a', 'touch one two')),
+      say(
+        { outcomes: ['refused', 'ran', 'ran', 'failed'] },
+        ...bash('cat ../far', 'echo', 'echo word', 'touch ok no/folder'),
+      ),
+      say({ outcomes: ['ran', 'ran'] }, ...reads('src/x/deep/file', 'x/src/a.ts')),
+    ],
+  },
+  'a question on all commands beside a ban on some': {
+    files: { ...texts('file'), ...rules({ ask: ['Bash'], deny: ['Bash(touch *)', 'Edit'] }) },
+    steps: [say({ outcomes: ['refused', 'ran'], prompted: ['Bash'] }, ...bash('touch one', 'cat file'))],
+  },
+  'a ban on all commands beside a question on one': {
+    files: { ...skill('barring', { header: 'disallowed-tools: Bash' }), ...rules({ ask: ['Bash(touch one)'] }) },
+    steps: [typed('barring', { outcomes: ['loaded', 'refused'], prompted: [] }, ...bash('touch one'))],
+  },
+  'a ban on a file tool, and a command on the file': {
+    files: { ...skill('barring', { header: 'disallowed-tools: Read' }), ...texts('file') },
+    steps: [typed('barring', { outcomes: ['loaded', 'ran'] }, ...bash('cat file'))],
+  },
+  'edits of files that are missing or forbidden': {
+    files: { ...texts('frozen'), ...rules({ deny: ['Edit(frozen)'] }) },
+    steps: [
+      say(
+        { outcomes: ['refused', 'failed', 'ran', 'ran'], file: { fresh: { made: 1 } } },
+        { edit: 'frozen', from: 'absent', to: 'x' },
+        { edit: 'missing', from: 'a', to: 'b' },
+        { edit: 'fresh', from: '', to: 'made' },
+        ...bash('cat fresh'),
+      ),
+    ],
+  },
+  'files that a message or a skill mentions': {
+    files: {
+      ...texts('first', 'second', 'third', 'secret'),
+      ...skill('quoting', { body: 'BODY see @third' }),
+      ...rules({ deny: ['Read(secret)'] }),
+    },
+    steps: [
+      { say: '@first and @second and @secret', expect: shows(['TEXT-first.', 'TEXT-second.'], ['TEXT-secret.']) },
+      typed('quoting', shows(['TEXT-third.'])),
+    ],
+  },
+  'blank lines at the start of what a command prints': {
+    files: { ...skill('padded', { body: 'BODY [ !`cat padded` ]' }), padded: ' \n\n\n  text\n' },
+    steps: [typed('padded', shows(['[   text ]']))],
+  },
 };

@@ -1,4 +1,4 @@
-import { invoking, shows, skill } from '../../../spec/authoring.ts';
+import { invoking, shows, skill, skillOfLength } from '../../../spec/authoring.ts';
 import { bash, call, compaction, reads, say, texts } from './words.ts';
 
 const MEMORY = { 'pkg/CLAUDE.md': 'MEMORY-pkg.' };
@@ -107,4 +107,108 @@ export const SESSIONS = {
       },
     ]),
   ),
+
+  'changes and messages within a turn': {
+    files: skill('a'),
+    steps: [
+      say({ invoked: ['b'] }, call('a'), { change: skill('b') }, call('b')),
+      say({ invoked: ['a'] }, call('a', 'one'), { interject: 'as it ends' }),
+      say(
+        { outcomes: ['loaded', 'loaded'] },
+        call('a', 'two'),
+        { interject: 'also', ending: true },
+        call('b', 'three'),
+      ),
+      { write: skill('c'), reload: false },
+      { say: '/reload-skills' },
+      say({ invoked: ['c'] }, call('c')),
+    ],
+  },
+  'a skill among other calls, and a resume': {
+    files: { ...skill('a'), ...skill('b'), ...skill('c'), ...texts('file') },
+    steps: [
+      say(
+        undefined,
+        { parallel: [...reads('file'), call('a'), ...bash('echo a')] },
+        { parallel: [...bash('echo a'), call('b'), ...reads('file')] },
+      ),
+      say(undefined, call('c'), { parallel: reads('file', 'file', 'file') }),
+      { restart: 'resume' },
+      say(shows(['BODY-c.'])),
+    ],
+  },
+  'a window of a million, by its suffix': {
+    args: ['--model', 'claude-sonnet-4-6[1m]', '--autocompact', '1M'],
+    steps: [
+      { say: 'one' },
+      { say: 'two', usage: 500_000 },
+      { say: 'three', usage: 967_000, expect: { compacted: false } },
+      say({ compacted: true }),
+    ],
+  },
+  'a window that is left to the build': {
+    args: ['--autocompact', 'auto'],
+    env: { CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1' },
+    steps: [
+      { say: 'one' },
+      { say: 'two', usage: 150_000 },
+      { say: 'three', usage: 170_000, expect: { compacted: false } },
+      say({ compacted: true }),
+    ],
+  },
+  'a dropped skill, when there is room again': {
+    files: Object.assign({}, ...[...'abcdef'].map((name) => skillOfLength(name, 20_000))),
+    steps: [
+      say(undefined, ...invoking(...'abcdef')),
+      ...compaction,
+      { write: skill('f') },
+      { write: skill('e') },
+      say({ dropped: ['a'] }, ...invoking('e', 'f')),
+      ...compaction,
+      say(shows(['BODY-b.'], ['BODY-a.'])),
+    ],
+  },
+  'rules with several paths, and a file above the start': {
+    start: 'app',
+    files: {
+      '.claude/rules/typed.md': '---\npaths: ["*.ts", "*.go"]\n---\nRULE-typed',
+      ...texts('main.go', 'app/main.go'),
+    },
+    steps: [say(shows([], ['RULE-typed']), ...reads('main.go')), say(shows(['RULE-typed']), ...reads('app/main.go'))],
+  },
+  'a file that is read again or rewritten between a compaction and a resume': {
+    files: {
+      ...skill('read', { folder: 'a' }),
+      ...skill('written', { folder: 'b' }),
+      ...skill('both', { folder: 'c' }),
+      ...texts('a/file', 'b/file'),
+    },
+    steps: [
+      say({ invoked: ['read'] }, ...reads('a/file', 'b/file'), call('read')),
+      ...compaction,
+      say(undefined, ...reads('a/file', 'b/file'), ...writes('b/file', 'c/file'), ...reads('c/file')),
+      { restart: 'resume' },
+      ...compaction,
+      say(undefined, ...invoking('read', 'written', 'both')),
+    ],
+  },
+  'a file that Claude read, and that then changes': {
+    files: { ...texts('state', 'pkg/file'), ...MEMORY },
+    steps: [
+      say(undefined, ...reads('state')),
+      CHANGE,
+      say(HAS_MEMORY, ...reads('pkg/file'), ...writes('1', '2', '3', '4')),
+      ...compaction,
+      { say: 'the end' },
+    ],
+  },
+  'a file that Claude wrote, and that then goes': {
+    files: { ...texts('pkg/file'), ...MEMORY },
+    steps: [
+      say(HAS_MEMORY, ...reads('pkg/file'), ...writes('1', '2', '3', '4', '5')),
+      { write: { 5: null }, reload: false },
+      ...compaction,
+      say(HAS_MEMORY),
+    ],
+  },
 };

@@ -1,5 +1,5 @@
-import { command, NO_BUNDLED, settings, skill, skillText } from '../../../spec/authoring.ts';
-import { ADDED, call, headed, PLUGIN, raw, reads, say, tagged, texts } from './words.ts';
+import { command, invoking, NO_BUNDLED, rawSkill, settings, shows, skill, skillText } from '../../../spec/authoring.ts';
+import { ADDED, call, compaction, headed, PLUGIN, raw, reads, say, tagged, texts } from './words.ts';
 
 const ARGUMENTS = [
   'a\tb',
@@ -22,6 +22,11 @@ const ARGUMENTS = [
   '9=a b',
   'a-K=v b',
   'a b$c d',
+  "a'b c'd e",
+  '#a b',
+  'KK=v b',
+  'K=v  L=w',
+  'a $b-c d',
 ];
 
 export const TEXTS = {
@@ -33,7 +38,7 @@ export const TEXTS = {
     files: {
       ...skill('near', {
         header: 'arguments: ["1", a, a-b, ab, a.c]',
-        body: 'BODY $a $a-b $ab $a[0] $a.c $axc $1,5 $1,000 $1, $1.x $01 $ARGUMENTS[11] \\$ARGUMENTS[0] \\\\\\\\$0',
+        body: 'BODY $a $a-b $ab $a[0] $a.c $axc $1,5 $1,000 $1, $1.x $1 .5 $01 $ARGUMENTS[11] \\$ARGUMENTS[0] \\\\\\\\$0',
       }),
       ...skill('awk', { body: "BODY awk '{print $1}' awk '{print $1;}' '{print $1}' awk '{print x $1}'" }),
       ...skill('only-far', { body: 'BODY $7 ${CLAUDE_OTHER}' }),
@@ -140,6 +145,64 @@ export const TEXTS = {
       }),
       say(undefined, { parallel: reads('web/ui/file', 'web-admin/file') }),
       say({ listed: ['web/ui:both', 'web-admin:both', 'late', 'zed'] }),
+    ],
+  },
+
+  'names of arguments with digits in them': {
+    files: skill('digits', { header: 'arguments: ["12", a1, 1a]', body: 'BODY [$a1][$1a]' }),
+    steps: [say(shows(['[w][x]']), call('digits', 'w x y'))],
+  },
+  'headers that need mending': {
+    files: {
+      ...raw({
+        'bare-end': '---\ndescription: Ends the file\n---',
+        windows: '---\r\ndescription: *starred\r\n---\r\nText',
+        marked: 'A mark \ufeff inside',
+        paragraph: 'One\n  two words\nthree\n\nLater',
+      }),
+      ...headed({
+        quoted: 'description: "Quoted" then: more',
+        list: 'description: a: b\npaths: ["*.none", "*.ts"]',
+        tabbed: 'description: a:\tb: c',
+        indented: 'description: |\n\tone\nwhen_to_use: a: b',
+        block: 'description: |\n  inner: a: b\nwhen_to_use: a: b',
+        spaced: 'description:  "Spaced: out"\nwhen_to_use: a: b',
+        invisible: 'description: "a\\u200d\\tb ⚠️ 👨‍👩‍👧 c\\u2028d\\u00a0e\\r\\nf"',
+        untrue: 'description: Untrue\ndisable-model-invocation: untrue',
+        online: 'description: Online\ndisable-model-invocation: online',
+      }),
+      ...texts('main.ts'),
+    },
+    steps: [
+      say({ listed: ['untrue', 'online'], unlisted: ['list'] }, call('marked')),
+      say({ invoked: ['list'] }, ...reads('main.ts'), call('list')),
+    ],
+  },
+  'wide characters among narrow ones in a listing': {
+    files: headed({ a: 'description: x技能技能', b: 'description: 技能技能x', c: 'description: 技能技能' }),
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '19' },
+    steps: [say({ undescribed: ['a', 'b', 'c'] })],
+  },
+  'the latest of equally used skills keeps its description': {
+    files: { ...skill('a'), ...skill('b'), ...skill('c') },
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '25' },
+    steps: [say({ described: ['a'] }, ...invoking('a', 'c', 'b')), { clear: true }, say({ described: ['b'] })],
+  },
+  'descriptions that bundled skills may push out': {
+    files: {
+      ...skill('a'),
+      ...rawSkill('long', ['---\ndescription: ', { fill: 1_000, with: 'x' }, '\n---\nText']),
+      ...skill('inner', { folder: 'pkg' }),
+      ...texts('pkg/file'),
+      ...settings({}),
+    },
+    steps: [
+      say({ listed: ['a', 'long'] }),
+      ...compaction,
+      { write: rawSkill('later', ['---\ndescription: ', { fill: 1_000, with: 'y' }, '\n---\nText']) },
+      { say: 'full', usage: 195_000 },
+      { write: skill('last') },
+      say({ listed: ['last'], compacted: true }),
     ],
   },
 };
