@@ -18,6 +18,10 @@ const DESCRIPTION_CAP = 1_536;
 const SHARE_OF_WINDOW = 0.01;
 const CHARACTERS_PER_TOKEN = 4;
 
+/** An emoji keeps its joiners and selectors. */
+const EMOJI_OR_INVISIBLE =
+  /(\p{Emoji}(?:\ufe0f|\u200d\p{Emoji})+)|[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]+/gu;
+
 function withScope(host: Host, { skill, isVariant }: Named): string {
   if (!isScoped(host, skill) && !isVariant) return skill.description;
   const folder = scopeOf(host, skill);
@@ -30,7 +34,7 @@ function sanitised(text: string): string {
   return text
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
-    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]+/gu, ' ');
+    .replace(EMOJI_OR_INVISIBLE, (_, emoji = ' ') => emoji);
 }
 
 export function descriptionOf(host: Host, entry: Named): string {

@@ -167,7 +167,7 @@ export const TEXTS = {
         indented: 'description: |\n\tone\nwhen_to_use: a: b',
         block: 'description: |\n  inner: a: b\nwhen_to_use: a: b',
         spaced: 'description:  "Spaced: out"\nwhen_to_use: a: b',
-        invisible: 'description: "a\\u200d\\tb ⚠️ 👨‍👩‍👧 c\\u2028d\\u00a0e\\r\\nf"',
+        invisible: 'description: "a\\u200d\\tb ⚠️ 👨‍👩‍👧 1️⃣ c\\u2028d\\u00a0e\\r\\nf"',
         untrue: 'description: Untrue\ndisable-model-invocation: untrue',
         online: 'description: Online\ndisable-model-invocation: online',
       }),
