@@ -149,7 +149,7 @@ export const TEXTS = {
   },
 
   'names of arguments with digits in them': {
-    files: skill('digits', { header: 'arguments: ["12", a1, 1a]', body: 'BODY [$a1][$1a]' }),
+    files: skill('digits', { header: 'arguments: [1a, "12", a1]', body: 'BODY [$1a][$a1]' }),
     steps: [say(shows(['[w][x]']), call('digits', 'w x y'))],
   },
   'headers that need mending': {
@@ -168,6 +168,8 @@ export const TEXTS = {
         block: 'description: |\n  inner: a: b\nwhen_to_use: a: b',
         spaced: 'description:  "Spaced: out"\nwhen_to_use: a: b',
         invisible: 'description: "a\\u200d\\tb ⚠️ 👨‍👩‍👧 1️⃣ c\\u2028d\\u00a0e\\r\\nf"',
+        trailing: 'description: a: "b"',
+        bracketed: 'description: a: [b]\nwhen_to_use: [a] b: [c',
         untrue: 'description: Untrue\ndisable-model-invocation: untrue',
         online: 'description: Online\ndisable-model-invocation: online',
       }),
@@ -184,9 +186,14 @@ export const TEXTS = {
     steps: [say({ undescribed: ['a', 'b', 'c'] })],
   },
   'the latest of equally used skills keeps its description': {
-    files: { ...skill('a'), ...skill('b'), ...skill('c') },
-    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '25' },
-    steps: [say({ described: ['a'] }, ...invoking('a', 'c', 'b')), { clear: true }, say({ described: ['b'] })],
+    files: { ...skill('a'), ...skill('b'), ...skill('c'), ...skill('d', { header: 'disallowed-tools: Write' }) },
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '29' },
+    steps: [
+      say({ described: ['a'] }, ...invoking('a', 'c', 'b')),
+      { say: 'denied', claude: invoking('d'), deny: ['Skill'] },
+      { clear: true },
+      say({ described: ['b'] }),
+    ],
   },
   'descriptions that bundled skills may push out': {
     files: {
