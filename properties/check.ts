@@ -11,7 +11,7 @@ import type { Trace } from '../spec/trace.ts';
 import type { Judgement } from '../spec/verdict.ts';
 import { isBefore } from '../spec/version.ts';
 import { commandLine } from './command-line.ts';
-import { tokenEstimator } from './estimate.ts';
+import { estimateTokens } from './estimate.ts';
 
 export interface CheckOptions {
   /** Adds an estimate of real tokens to each budget. */
@@ -60,8 +60,8 @@ export async function budgetOf(
     trace.events.findIndex((_, place) => isCompaction(place));
   const entries = budgetAt(trace, index);
   if (!entries?.length) return undefined;
-  const estimate = estimates ? await tokenEstimator() : undefined;
-  return entries.map(({ body, ...entry }) => ({ ...entry, estimate: estimate?.(body) }));
+  const tokens = estimates ? await estimateTokens(entries.map(({ body }) => body)) : [];
+  return entries.map(({ body: _body, ...entry }, place) => ({ ...entry, estimate: tokens[place] }));
 }
 
 async function resultOf(rule: Rule, subject: Subject, outcomes: Played[], options: CheckOptions): Promise<Result> {

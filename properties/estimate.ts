@@ -5,31 +5,25 @@ import { realDisk } from '../harness/files/real-disk.ts';
 import { writeText } from '../harness/files/text-file.ts';
 import { cacheFolder } from '../harness/places.ts';
 import { parseJson } from '../model/settings.ts';
-import { perText } from '../spec/memo.ts';
 
 /** The tokenizer takes seconds on a long run of one letter, so it gets a text in pieces. */
 const PIECE = /[\s\S]{1,60}(?:\S{0,20}(?=\s|$))?/gu;
 /** A longer text is estimated from samples of it. */
 const SAMPLES = 48;
 
-let estimator: Promise<(text: string) => number> | undefined;
-
-async function load(): Promise<(text: string) => number> {
-  const [{ Tiktoken }, ranks] = await Promise.all([import('js-tiktoken/lite'), import('js-tiktoken/ranks/o200k_base')]);
-  const encoding = new Tiktoken(ranks.default);
-  const count = perText((piece) => encoding.encode(piece, [], []).length);
-  return (text) => {
-    const pieces = text.match(PIECE) ?? [];
-    const sample = pieces.filter((_, index) => index % Math.ceil(pieces.length / SAMPLES) === 0);
-    const tokens = sample.reduce((sum, piece) => sum + count(piece), 0);
-    return Math.round((tokens * text.length) / (sample.join('').length || 1));
-  };
+function sampleOf(text: string): string[] {
+  const pieces = text.match(PIECE) ?? [];
+  return pieces.filter((_, index) => index % Math.ceil(pieces.length / SAMPLES) === 0);
 }
 
-/** Estimates real tokens with the o200k encoding. Claude's own tokenizer is not public. Loading takes 0.3 s. */
-export function tokenEstimator(): Promise<(text: string) => number> {
-  estimator ??= load();
-  return estimator;
+/** Estimates real tokens with the o200k encoding. Claude's own tokenizer is not public. */
+export async function estimateTokens(texts: readonly string[]): Promise<number[]> {
+  const samples = texts.map(sampleOf);
+  const count = (await import('./tokenizer.ts')).counterFor(samples.flat());
+  return samples.map((sample, index) => {
+    const tokens = sample.reduce((sum, piece) => sum + count(piece), 0);
+    return Math.round((tokens * (texts[index]?.length ?? 0)) / (sample.join('').length || 1));
+  });
 }
 
 const ESTIMATES_REMEMBERED = 5_000;
@@ -39,9 +33,12 @@ export async function rememberedEstimates(texts: readonly string[]): Promise<num
   const file = join(cacheFolder(), 'estimates.json');
   const known = parseJson<Record<string, number>>(realDisk.read(file));
   const digests = texts.map((text) => createHash('sha256').update(text).digest('base64').slice(0, 16));
-  if (digests.some((digest) => typeof known[digest] !== 'number')) {
-    const estimate = await tokenEstimator();
-    for (const [index, digest] of digests.entries()) known[digest] ??= estimate(texts[index] ?? '');
+  const fresh = new Map(
+    digests.flatMap((digest, index) => (typeof known[digest] === 'number' ? [] : [[digest, texts[index] ?? '']])),
+  );
+  if (fresh.size > 0) {
+    const estimates = await estimateTokens([...fresh.values()]);
+    for (const [index, digest] of [...fresh.keys()].entries()) known[digest] = estimates[index];
     try {
       mkdirSync(cacheFolder(), { recursive: true });
       writeText(file, JSON.stringify(Object.fromEntries(Object.entries(known).slice(-ESTIMATES_REMEMBERED))));

@@ -1,0 +1,26 @@
+import { Tiktoken } from 'js-tiktoken/lite';
+import o200k from 'js-tiktoken/ranks/o200k_base';
+import { perText } from '../spec/memo.ts';
+
+/** In bytes. Only runs of one sign make longer tokens. */
+const LONGEST_TOKEN = 32;
+const WORD = new RegExp(o200k.pat_str, 'gu');
+/** In base64, by rank. The first two fields name the list and its first rank. */
+const VOCABULARY = o200k.bpe_ranks.trimEnd().split(' ').slice(2);
+
+function* stretchesOf(word: string): Generator<string> {
+  const bytes = Buffer.from(word);
+  for (let from = 0; from < bytes.length; from++)
+    for (let to = Math.min(bytes.length, from + LONGEST_TOKEN); to > from; to--)
+      yield bytes.toString('base64', from, to);
+}
+
+/** Counts the tokens of these texts only. Given all 200,000 tokens, js-tiktoken takes half a second to start. */
+export function counterFor(texts: readonly string[]): (text: string) => number {
+  const words = new Set(texts.flatMap((text) => text.match(WORD) ?? []));
+  const occurring = new Set([...words].flatMap((word) => [...stretchesOf(word)]));
+  const bpe_ranks = `! 0 ${VOCABULARY.filter((token) => occurring.has(token)).join(' ')}`;
+  const encoding = new Tiktoken({ ...o200k, bpe_ranks });
+  const tokensIn = perText((word) => encoding.encode(word, [], []).length);
+  return (text) => (text.match(WORD) ?? []).reduce((sum, word) => sum + tokensIn(word), 0);
+}
