@@ -4,6 +4,8 @@ import { perText } from '../spec/memo.ts';
 
 /** In bytes. Only runs of one sign make longer tokens. */
 const LONGEST_TOKEN = 32;
+/** Past this many for each token, picking out tokens costs more than loading them all. */
+const STRETCHES_WORTH_A_TOKEN = 2;
 const WORD = new RegExp(o200k.pat_str, 'gu');
 /** In base64, by rank. The first two fields name the list and its first rank. */
 const VOCABULARY = o200k.bpe_ranks.trimEnd().split(' ').slice(2);
@@ -15,12 +17,19 @@ function* stretchesOf(word: string): Generator<string> {
       yield bytes.toString('base64', from, to);
 }
 
+function tokensThatOccur(texts: readonly string[]): string[] {
+  const [words, occurring] = [new Set<string>(), new Set<string>()];
+  for (const text of new Set(texts)) for (const word of text.match(WORD) ?? []) words.add(word);
+  for (const word of words) {
+    for (const stretch of stretchesOf(word)) occurring.add(stretch);
+    if (occurring.size > VOCABULARY.length * STRETCHES_WORTH_A_TOKEN) return VOCABULARY;
+  }
+  return VOCABULARY.filter((token) => occurring.has(token));
+}
+
 /** Counts the tokens of these texts only. Given all 200,000 tokens, js-tiktoken takes half a second to start. */
 export function counterFor(texts: readonly string[]): (text: string) => number {
-  const words = new Set(texts.flatMap((text) => text.match(WORD) ?? []));
-  const occurring = new Set([...words].flatMap((word) => [...stretchesOf(word)]));
-  const bpe_ranks = `! 0 ${VOCABULARY.filter((token) => occurring.has(token)).join(' ')}`;
-  const encoding = new Tiktoken({ ...o200k, bpe_ranks });
+  const encoding = new Tiktoken({ ...o200k, bpe_ranks: `! 0 ${tokensThatOccur(texts).join(' ')}` });
   const tokensIn = perText((word) => encoding.encode(word, [], []).length);
-  return (text) => (text.match(WORD) ?? []).reduce((sum, word) => sum + tokensIn(word), 0);
+  return perText((text) => (text.match(WORD) ?? []).reduce((sum, word) => sum + tokensIn(word), 0));
 }
