@@ -116,7 +116,10 @@ export const rules: Rule[] = [
       {
         say: 'use it',
         claude: [{ skill: 'label' }],
-        expect: control({ invoked: ['label'], described: ['first'], undescribed: ['other'] }),
+        expect: [
+          control({ described: ['first'], undescribed: ['other'] }),
+          { rule: 'listing.use-by-label-counts', invoked: ['label'] },
+        ],
       },
       { clear: true },
       {
