@@ -93,7 +93,7 @@ export class Build {
     for (const { path, text } of memoryFor(this.host, file)) {
       if (this.files.has(path)) continue;
       this.conversation.add(text);
-      this.files.add(path, 'followed');
+      this.files.follow(path);
     }
   }
 
@@ -105,7 +105,7 @@ export class Build {
     const { files } = this;
     const isKnown = (file: string): boolean =>
       this.host.deviations.has('compaction-reads-files-again') ? files.has(file) : files.isAsRestored(file);
-    for (const file of shown) if (!isKnown(file)) files.add(file, 'followed');
+    for (const file of shown) if (!isKnown(file)) files.follow(file);
     return output;
   }
 

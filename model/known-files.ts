@@ -38,21 +38,22 @@ export class KnownFiles {
   }
 
   /** A file that Claude got in another way than by reading it is followed for changes. */
-  add(file: string, how: 'read' | 'followed'): void {
+  follow(file: string): void {
     this.#dates.set(file, this.#disk.dateOf(file));
-    if (how === 'read') this.#followed.delete(file);
-    else this.#followed.add(file);
+    this.#followed.add(file);
   }
 
   noticeChanges(): void {
     for (const file of this.#followed) {
-      if (this.#disk.exists(file)) this.add(file, 'followed');
+      if (this.#disk.exists(file)) this.follow(file);
       else for (const known of [this.#dates, this.#followed]) known.delete(file);
     }
   }
 
   called(file: string, how: FileCall['how']): void {
-    this.add(file, how === 'read' ? how : 'followed');
+    this.#dates.set(file, this.#disk.dateOf(file));
+    if (how === 'read') this.#followed.delete(file);
+    else this.#followed.add(file);
     this.#calls.push({ file, how, time: this.#disk.now() });
   }
 

@@ -1,3 +1,4 @@
+import { firstOfEach } from '../spec/lists.ts';
 import { nameOf } from './disk.ts';
 import type { Host } from './settings.ts';
 import { byName, type Skill } from './skill.ts';
@@ -71,6 +72,10 @@ export function nameSkills(host: Host, found: Found): Named[] {
   const named = [...early.map(asItIs), ...later];
   const winners = new Map(named.toReversed().map(({ name, skill }) => [name, skill]));
   return named.filter(({ name, skill }) => !isWaiting(winners.get(name) ?? skill, found));
+}
+
+export function oneToAName(skills: readonly Named[]): Named[] {
+  return firstOfEach(skills, ({ name }) => name);
 }
 
 /** The first skill with that name, or else the first with it as an alias. A skill that clashes loses its aliases. */

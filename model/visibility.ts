@@ -1,6 +1,5 @@
-import { firstOfEach } from '../spec/lists.ts';
 import { textField } from './frontmatter.ts';
-import { type Named, resolveName } from './names.ts';
+import { type Named, oneToAName, resolveName } from './names.ts';
 import type { Host, Override } from './settings.ts';
 
 export function overrideOf({ settings }: Host, { name, skill }: Named): Override {
@@ -11,10 +10,6 @@ export function overrideOf({ settings }: Host, { name, skill }: Named): Override
 function isForClaude(host: Host, entry: Named): boolean {
   const state = overrideOf(host, entry);
   return entry.skill.forClaude && (state === 'on' || state === 'name-only');
-}
-
-function oneToAName(skills: readonly Named[]): Named[] {
-  return firstOfEach(skills, ({ name }) => name);
 }
 
 /** The skills that Claude may invoke, one to a name. */

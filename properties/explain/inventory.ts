@@ -6,11 +6,10 @@ import { configFolder } from '../../harness/transcripts/locate.ts';
 import type { Deviations } from '../../model/deviations.ts';
 import { discover, nestedSkills, projectFolders } from '../../model/discovery.ts';
 import { entriesToList, fitListing, listingBudget } from '../../model/listing.ts';
-import { type Named, nameSkills } from '../../model/names.ts';
+import { type Named, nameSkills, oneToAName } from '../../model/names.ts';
 import { PARTS } from '../../model/parts.ts';
 import { type Host, hasBundledSkills, hostOf, parseJson } from '../../model/settings.ts';
 import type { Skill } from '../../model/skill.ts';
-import { firstOfEach } from '../../spec/lists.ts';
 import { isWithin } from '../../spec/paths.ts';
 
 /** What the files say of the skills that go by one name. */
@@ -89,7 +88,7 @@ export function takeInventory(host: Host, wanted?: string): Inventory {
     candidates.get(name) ?? (candidates.set(name, { name, shadowed: [] }).get(name) as Candidate);
   // As if every file had been used, so that each skill has the name that it will have.
   const activated = [...atStart, ...nested].filter(({ paths }) => paths.length > 0);
-  const winners = firstOfEach(nameSkills(host, { atStart, nested, activated }), ({ name }) => name);
+  const winners = oneToAName(nameSkills(host, { atStart, nested, activated }));
   for (const entry of winners) Object.assign(candidateFor(entry.name), { skill: entry.skill, entry });
   const reached = new Set(winners.map(({ skill }) => skill));
   for (const skill of atStart) if (!reached.has(skill)) candidateFor(skill.name).shadowed.push(skill);
