@@ -33,22 +33,27 @@ export async function shrink(
   let best = first;
   const tried = new Set([JSON.stringify(first.scenario)]);
 
-  function* untried(candidates: Iterable<Scenario>): Generator<Scenario> {
-    for (const candidate of candidates) if (!tried.has(JSON.stringify(candidate))) yield candidate;
+  function* untried(candidates: Iterable<Scenario>, from: number): Generator<[place: number, Scenario]> {
+    let place = 0;
+    for (const candidate of candidates) {
+      if (place >= from && !tried.has(JSON.stringify(candidate))) yield [place, candidate];
+      place++;
+    }
   }
 
-  async function improve(candidates: Iterable<Scenario>): Promise<boolean> {
-    for (const batch of inBatches(untried(candidates), width)) {
-      if (performance.now() > deadline) return false;
-      const anomalies = await Promise.all(batch.map(reproduce));
-      for (const candidate of batch) tried.add(JSON.stringify(candidate));
+  /** Gives the place of the first candidate that keeps the anomaly. */
+  async function improve(candidates: Iterable<Scenario>, from = 0): Promise<number | undefined> {
+    for (const batch of inBatches(untried(candidates, from), width)) {
+      if (performance.now() > deadline) return undefined;
+      const anomalies = await Promise.all(batch.map(([, candidate]) => reproduce(candidate)));
+      for (const [, candidate] of batch) tried.add(JSON.stringify(candidate));
       const index = anomalies.findIndex(Boolean);
-      const [scenario, anomaly] = [batch[index], anomalies[index]];
+      const [[place, scenario] = [], anomaly] = [batch[index], anomalies[index]];
       if (!scenario || !anomaly) continue;
       best = { scenario, anomaly };
-      return true;
+      return place;
     }
-    return false;
+    return undefined;
   }
 
   await improve(
@@ -59,7 +64,9 @@ export async function shrink(
   );
   for (let before: Specimen | undefined; before !== best; ) {
     before = best;
-    for (const reduce of REDUCTIONS) while (await improve(reduce(best.scenario)));
+    // What came before a success has just failed, so it waits for the next round.
+    for (const reduce of REDUCTIONS)
+      for (let from: number | undefined = 0; from !== undefined; ) from = await improve(reduce(best.scenario), from);
   }
   return best;
 }
