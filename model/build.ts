@@ -82,10 +82,7 @@ export class Build {
   /** Claude has read a file, or written one. */
   used(file: string, how: 'read' | 'written'): void {
     this.library.use(file);
-    // Such a build answers a repeated read with a note, which leaves no record of the file.
-    const isRepeat =
-      how === 'read' && this.host.deviations.has('compaction-reads-files-again') && this.files.hasRead(file);
-    if (!isRepeat) this.files.called(file, how);
+    this.files.called(file, how);
     if (how === 'read' || !this.host.deviations.has('write-loads-no-memory')) this.loadMemoryFor(file);
   }
 

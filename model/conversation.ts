@@ -35,7 +35,7 @@ export class Conversation {
   #isListingSure = true;
   /** The items from here on follow Claude's latest reply, and a compaction leaves them in place. */
   #tail = 0;
-  #announced: ListingEntry[] = [];
+  #announced = new Set<string>();
 
   add(text: string, is?: Item['is']): void {
     this.#items.push({ text, is });
@@ -57,17 +57,15 @@ export class Conversation {
 
   /** Forgets what was announced, apart from the chosen skills in the listings that the conversation still has. */
   takeForAnnounced(isChosen: (name: string) => boolean): void {
-    this.#announced = this.#items.flatMap(({ news = [] }) => news).filter(({ name }) => isChosen(name));
+    const listed = this.#items.flatMap(({ news = [] }) => news);
+    this.#announced = new Set(listed.filter(({ name }) => isChosen(name)).map(({ key }) => key));
   }
 
-  /** Lists the entries that are new, or have a description that was never announced. */
+  /** Lists the entries that were never announced as they are now. */
   announce(host: Host, parts: Parts, entries: readonly ListingEntry[], uses: ReadonlyMap<string, number>): void {
-    const byName = host.deviations.has('only-names-are-news');
-    const news = entries.filter(({ name, description }) =>
-      this.#announced.every((old) => old.name !== name || (!byName && old.description !== description)),
-    );
+    const news = entries.filter(({ key }) => !this.#announced.has(key));
     if (news.length === 0) return;
-    this.#announced.push(...news);
+    for (const { key } of news) this.#announced.add(key);
     const fitted = parts.fitListing(news, listingBudget(host), uses);
     const squeezed = hasBundledSkills(host)
       ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)

@@ -28,6 +28,13 @@ export function addedFolders(host: Host): string[] {
   return flagValues(host, '--add-dir').map((folder) => posix.resolve(host.start, folder));
 }
 
+/** An added folder's skill, under the path that `--add-dir` gave. To a build, that is another file. */
+export function asGiven(host: Host, skill: Skill): Skill {
+  if (skill.level !== 'added') return skill;
+  const given = flagValues(host, '--add-dir')[addedFolders(host).indexOf(skill.folder)] ?? skill.folder;
+  return { ...skill, path: posix.join(given, skill.path.slice(skill.folder.length)) };
+}
+
 function read(host: Host, location: Location): Skill[] {
   const text = host.disk.read(location.path);
   return text === undefined ? [] : [readSkill(location, text, host.deviations)];

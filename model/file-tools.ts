@@ -37,12 +37,13 @@ export function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran
     build.used(path, 'written');
     return { outcome: 'ran', result: '' };
   }
-  if (text !== undefined) {
+  const isRepeat = build.host.deviations.has('repeated-read-is-a-note') && build.files.hasRead(path);
+  if (text !== undefined && !isRepeat) {
     build.used(path, 'read');
     return { outcome: 'ran', result: text };
   }
-  // Even a read of a file that is not there loads the skills and memory of its folder.
+  // A read that gives no text leaves no record of the file, and still loads the skills and memory of its folder.
   build.library.use(path);
   build.loadMemoryFor(path);
-  return { outcome: 'failed', result: '' };
+  return { outcome: text === undefined ? 'failed' : 'ran', result: '' };
 }

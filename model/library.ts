@@ -1,28 +1,31 @@
-import { foldersOnTheWay, hasNestedSkills } from './discovery.ts';
+import type { DeviationId } from './deviations.ts';
+import { asGiven, foldersOnTheWay, hasNestedSkills } from './discovery.ts';
 import { type Found, isWaiting, type Named } from './names.ts';
 import type { Parts } from './parts.ts';
 import { matchesUnder } from './patterns.ts';
 import type { Host } from './settings.ts';
 import type { Skill } from './skill.ts';
 
+/** What the use of files has brought. */
+type Brought = Omit<Found, 'atStart'>;
+
 /** The skills that one process knows, as files are used and rescanned. */
 export class Library {
   readonly #host: Host;
   readonly #parts: Parts;
   #found: Found;
-  #waiting: readonly Skill[];
   #visited = new Set<string>();
   #named: readonly Named[] | undefined;
-  /** After /clear, the user can still type what Claude has forgotten, until the skills next change. */
+  /** After /clear or a resume, the user still types the skills as they were before it, until they next change. */
   #remembered: readonly Named[] = [];
 
   constructor(host: Host, parts: Parts, earlier?: Library) {
     this.#host = host;
     this.#parts = parts;
     const kept = earlier && !host.deviations.has('resume-forgets-nested') ? earlier.#found : undefined;
-    this.#found = { nested: [], activated: [], ...kept, atStart: parts.discover(host) };
-    this.#waiting = this.#findWaiting();
+    this.#found = { nested: [], activated: [], ...kept, atStart: this.#discover('added-path-starts-relative') };
     for (const { folder } of this.#found.nested) this.#visited.add(folder);
+    if (earlier) this.#rescanForClaude(this.#found);
   }
 
   get skills(): readonly Named[] {
@@ -31,52 +34,55 @@ export class Library {
   }
 
   get typable(): readonly Named[] {
-    return [...this.skills, ...this.#remembered];
+    return [...this.#remembered, ...this.skills];
   }
 
-  #update(found: Partial<Found>): void {
-    this.#found = { ...this.#found, ...found };
-    this.#remembered = [];
-    this.#named = undefined;
+  #discover(keepsSpelling: DeviationId): Skill[] {
+    const skills = this.#parts.discover(this.#host);
+    return this.#host.deviations.has(keepsSpelling) ? skills.map((skill) => asGiven(this.#host, skill)) : skills;
   }
 
   /** Nested skills stay as they were first read, and a skill that was activated stays so. */
-  rescan(): void {
-    const atStart = this.#parts.discover(this.#host);
+  rescan({ nested, activated }: Brought = this.#found): void {
+    const atStart = this.#discover('added-path-stays-relative');
     const lingers = this.#host.deviations.has('activated-skill-lingers');
     const reread = (old: Skill): Skill | [] =>
       atStart.find(({ path, paths }) => path === old.path && paths.length > 0) ??
       (lingers || old.level === 'nested' ? old : []);
-    this.#update({ atStart, activated: this.#found.activated.flatMap(reread) });
-    this.#waiting = this.#findWaiting();
+    this.#found = { atStart, nested, activated: activated.flatMap(reread) };
+    this.#remembered = [];
+    this.#named = undefined;
   }
 
   /** A build that lets a waiting skill yield keeps, of those with one name, only the last that it finds. */
-  #findWaiting(): Skill[] {
+  get #waiting(): Skill[] {
     const waiting = this.#found.atStart.filter(({ paths }) => paths.length > 0);
     if (!this.#host.deviations.has('waiting-winner-yields')) return waiting;
     return [...new Map(waiting.map((skill) => [skill.name, skill])).values()];
   }
 
-  clear(): void {
+  #rescanForClaude(kept: Brought): void {
     const remembered = this.typable;
-    this.#visited = new Set();
-    this.#update({ nested: [], activated: [] });
-    this.rescan();
+    this.rescan(kept);
     this.#remembered = remembered;
   }
 
-  /** Claude has read or changed a file. */
+  clear(): void {
+    this.#visited = new Set();
+    this.#rescanForClaude({ nested: [], activated: [] });
+  }
+
+  /** Claude has read or changed a file. If that brings any skill, the others are read again too. */
   use(file: string): void {
     const host = this.#host;
     const folders = foldersOnTheWay(host, file).filter((folder) => !this.#visited.has(folder));
     for (const folder of folders) this.#visited.add(folder);
-    const nested = folders.flatMap((folder) => this.#parts.nestedSkills(host, folder));
-    if (folders.some((folder) => hasNestedSkills(host, folder)))
-      this.#update({ nested: [...this.#found.nested, ...nested] });
-    const matched = [...this.#waiting, ...this.#found.nested].filter(
+    const owners = folders.filter((folder) => hasNestedSkills(host, folder));
+    const nested = [...this.#found.nested, ...owners.flatMap((folder) => this.#parts.nestedSkills(host, folder))];
+    const matched = [...this.#waiting, ...nested].filter(
       (skill) => isWaiting(skill, this.#found) && matchesUnder(host.start, skill.paths.join('\n'), file),
     );
-    if (matched.length > 0) this.#update({ activated: [...this.#found.activated, ...matched] });
+    if (owners.length > 0 || matched.length > 0)
+      this.rescan({ nested, activated: [...this.#found.activated, ...matched] });
   }
 }

@@ -12,6 +12,8 @@ export interface ListingEntry {
   heading: string;
   /** Empty for a skill that is listed by name alone. */
   description: string;
+  /** What it is announced under, once. A change counts even in a part of the line that is cut or hidden. */
+  key: string;
 }
 
 const DESCRIPTION_CAP = 1_536;
@@ -30,18 +32,22 @@ function withScope(host: Host, { skill, isVariant }: Named): string {
   return `${skill.description} (scoped to ${folder}/ — use this instead of the unscoped "${skill.name}" skill when the files being changed are under ${folder}/)`;
 }
 
-function sanitised(text: string): string {
-  return text
+const sanitised = perText((text) =>
+  text
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
-    .replace(EMOJI_OR_INVISIBLE, (_, emoji = ' ') => emoji);
+    .replace(EMOJI_OR_INVISIBLE, (_, emoji = ' ') => emoji),
+);
+
+function wholeDescription(host: Host, entry: Named): string {
+  const whole = [withScope(host, entry), entry.skill.whenToUse].filter(Boolean).join(' - ');
+  return host.deviations.has('raw-descriptions') ? whole : sanitised(whole);
 }
 
 export function descriptionOf(host: Host, entry: Named): string {
   if (overrideOf(host, entry) === 'name-only') return '';
   const cap = host.settings.values.skillListingMaxDescChars ?? DESCRIPTION_CAP;
-  const whole = [withScope(host, entry), entry.skill.whenToUse].filter(Boolean).join(' - ');
-  const text = host.deviations.has('raw-descriptions') ? whole : sanitised(whole);
+  const text = wholeDescription(host, entry);
   return text.length > cap ? `${text.slice(0, cap - 1).replace(/[\ud800-\udbff]$/, '\ufffd')}…` : text;
 }
 
@@ -52,11 +58,9 @@ export function listingBudget(host: Host): number {
   );
 }
 
-function headingOf(host: Host, entry: Named): string {
-  const { name, skill } = entry;
-  if (host.deviations.has('label-is-not-listed') || overrideOf(host, entry) === 'name-only') return name;
+function withLabel(host: Host, { name, skill }: Named): string {
   const isShown = skill.label !== undefined && skill.label !== name && name === skill.name;
-  return isShown ? `${name} (${skill.label})` : name;
+  return isShown && !host.deviations.has('label-is-not-listed') ? `${name} (${skill.label})` : name;
 }
 
 export function entriesToList(host: Host, parts: Parts, skills: readonly Named[]): ListingEntry[] {
@@ -65,8 +69,11 @@ export function entriesToList(host: Host, parts: Parts, skills: readonly Named[]
     .filter((entry) => isListed(host, entry))
     .map((entry) => ({
       name: entry.name,
-      heading: headingOf(host, entry),
+      heading: overrideOf(host, entry) === 'name-only' ? entry.name : withLabel(host, entry),
       description: parts.descriptionOf(host, entry),
+      key: host.deviations.has('only-names-are-news')
+        ? entry.name
+        : `${withLabel(host, entry)}: ${wholeDescription(host, entry)}`,
     }));
 }
 

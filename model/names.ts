@@ -7,7 +7,7 @@ import { byName, type Skill } from './skill.ts';
 export interface Named {
   name: string;
   skill: Skill;
-  /** Whether a skill that loaded at the start has its bare name. */
+  /** Whether it stands in for the skill that has its bare name. An added folder's does so only for one from the start. */
   isVariant: boolean;
 }
 
@@ -64,9 +64,11 @@ export function nameSkills(host: Host, found: Found): Named[] {
   const { early, late, scoped } = ranksOf(host, found);
   const bare = new Set([...early, ...late].map(({ name }) => name));
   const asItIs = (skill: Skill): Named => ({ name: skill.name, skill, isVariant: false });
+  const isVariant = ({ name, level }: Skill): boolean =>
+    level === 'nested' ? bare.has(name) : early.some((other) => other.name === name);
   const withFolder = (skill: Skill): Named =>
     bare.has(skill.name) || scoped.some((other) => other !== skill && other.name === skill.name)
-      ? { name: `${scopeOf(host, skill)}:${skill.name}`, skill, isVariant: bare.has(skill.name) }
+      ? { name: `${scopeOf(host, skill)}:${skill.name}`, skill, isVariant: isVariant(skill) }
       : asItIs(skill);
   const later = [...late.map(asItIs), ...scoped.map(withFolder).sort(byName)].sort((a, b) => byName(a.skill, b.skill));
   const named = [...early.map(asItIs), ...later];

@@ -5,8 +5,6 @@ import { flagValues, type Host } from './settings.ts';
 import type { Skill } from './skill.ts';
 import { sessionModel } from './window.ts';
 
-export const USUAL_EFFORT = 'high';
-
 export type Invoker = 'user' | 'claude';
 
 /** What the skills of one turn have allowed, taken away and overridden. */
@@ -38,7 +36,7 @@ export class Powers {
   }
 
   #allowedBy(skill: Skill): string[] {
-    return skill.allowedTools.map((rule) => withVariables(rule, this.#host, skill, this.effort ?? USUAL_EFFORT));
+    return skill.allowedTools.map((rule) => withVariables(rule, this.#host, skill));
   }
 
   /** What a skill's injected commands run under. Its own grant takes the place of a typed skill's. */

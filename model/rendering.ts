@@ -6,6 +6,8 @@ import { parentOf } from './disk.ts';
 import type { Host } from './settings.ts';
 import type { Skill } from './skill.ts';
 
+export const USUAL_EFFORT = 'high';
+
 export interface Invocation {
   args: string;
   effort: string;
@@ -62,15 +64,15 @@ export function folderOf(skill: Skill): string {
   return parentOf(skill.path).replace(MANAGED, '/etc/claude-code');
 }
 
-export function withVariables(text: string, host: Host, skill: Skill, effort: string): string {
+/** Fills in the variables for folders, which are all that `allowed-tools` may use, and any others that are given. */
+export function withVariables(text: string, host: Host, skill: Skill, others?: Record<string, string>): string {
   const isPlugin = skill.level === 'plugin';
   const values: Record<string, string | undefined> = {
     SKILL_DIR: skill.kind === 'skill' ? folderOf(skill) : undefined,
     PROJECT_DIR: host.start,
-    SESSION_ID,
-    EFFORT: skill.effort ?? effort,
     PLUGIN_ROOT: isPlugin ? skill.folder : undefined,
     PLUGIN_DATA: isPlugin ? `${host.config}/plugins/data/${skill.name.split(':')[0]}-inline` : undefined,
+    ...others,
   };
   return text.replace(/\$\{CLAUDE_([A-Z_]+)\}/g, (written, name: string) => values[name] ?? written);
 }
@@ -80,5 +82,8 @@ export function render(host: Host, skill: Skill, { args, effort }: Invocation): 
   const { body } = skill.document;
   const text = skill.kind === 'skill' ? `Base directory for this skill: ${folderOf(skill)}\n\n${body}` : body;
   if (!args && !body.includes('$')) return text;
-  return withVariables(withArguments(text, skill, args, host.deviations), host, skill, effort);
+  return withVariables(withArguments(text, skill, args, host.deviations), host, skill, {
+    SESSION_ID,
+    EFFORT: skill.effort ?? effort,
+  });
 }

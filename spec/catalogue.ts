@@ -25,6 +25,7 @@ import { rules as namesSpelling } from './rules/names/spelling.ts';
 import { rules as nestedTriggers } from './rules/nested/triggers.ts';
 import { rules as overridesTurn } from './rules/overrides/turn.ts';
 import { rules as pathsActivation } from './rules/paths/activation.ts';
+import { rules as renderingAddedFolder } from './rules/rendering/added-folder.ts';
 import { rules as renderingEdges } from './rules/rendering/edges.ts';
 import { rules as renderingPlaceholders } from './rules/rendering/placeholders.ts';
 import { rules as resumeSession } from './rules/resume/session.ts';
@@ -87,6 +88,7 @@ export const RULES: readonly Rule[] = [
   nestedTriggers,
   overridesTurn,
   pathsActivation,
+  renderingAddedFolder,
   renderingEdges,
   renderingPlaceholders,
   resumeSession,

@@ -121,6 +121,18 @@ export const PERMISSIONS = {
       typed('own', { invoked: ['own'] }),
     ],
   },
+  'variables in a grant': {
+    files: tagged(
+      '.',
+      'a',
+      'a',
+      'allowed-tools: Bash(touch ${CLAUDE_EFFORT}) Bash(touch ${CLAUDE_SESSION_ID}) Bash(touch ${CLAUDE_PROJECT_DIR}/a)',
+    ),
+    steps: [
+      typed('a', { prompted: [] }, ...bash('touch <sandbox:repo>/a')),
+      typed('a', { prompted: ['Bash', 'Bash'] }, ...bash('touch high', 'touch <sandbox:session>')),
+    ],
+  },
   'rules on a name that several skills have': {
     args: ADDED,
     files: {

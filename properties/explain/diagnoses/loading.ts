@@ -54,7 +54,7 @@ export const notYetLoaded: Diagnosis = ({ skill, history, inventory: { host } })
   return {
     state: 'waiting-on-paths',
     answer:
-      'It has not loaded: no file that matches its `paths` has been read or edited, and until then it cannot even be typed.',
+      'It has not loaded, and cannot even be typed, until Claude reads or edits a file that matches its `paths`. A read can go unnoticed if Claude makes several at once.',
     remedy,
   };
 };

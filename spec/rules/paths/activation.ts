@@ -4,7 +4,7 @@ import { each, firstContext, invocationsOf, mayBeRefused } from '../../facts/mom
 import type { SkillFile } from '../../facts/skill-file.ts';
 import { isOpen, soleSkill } from '../../facts/world.ts';
 import { isWithin } from '../../paths.ts';
-import { article, docs, examples, invariant, observed, type Rule } from '../../rule.ts';
+import { article, docs, examples, invariant, observed, type Rule, racy } from '../../rule.ts';
 import { FRONTMATTER } from '../sections.ts';
 
 /** The extension in a pattern such as `*.ts`, the only form that the invariant reads. */
@@ -138,4 +138,29 @@ export const rules: Rule[] = [
       },
     ],
   })),
+  ...examples((claim) => {
+    const kinds = ['css', 'rb', 'sql'];
+    const reads = kinds.map((kind) => ({ read: `file.${kind}` }));
+    return {
+      title: 'Several kinds of file are read at once',
+      files: Object.assign(
+        {},
+        ...kinds.map((kind) => ({ ...skill(kind, { header: `paths: "*.${kind}"` }), [`file.${kind}`]: 'text' })),
+      ),
+      steps: [
+        { say: 'all at once', claude: [{ parallel: reads }] },
+        {
+          say: 'a turn later',
+          expect: claim(
+            'paths.parallel-reads',
+            racy(4, FRONTMATTER),
+            'Files that Claude reads in one reply each activate the skills that they match.',
+            { listed: kinds },
+          ),
+        },
+        ...reads.map((read) => ({ say: 'one by one', claude: [read] })),
+        { say: 'a turn later', expect: control({ listed: kinds }) },
+      ],
+    };
+  }),
 ];

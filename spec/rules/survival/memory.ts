@@ -223,4 +223,21 @@ export const rules: Rule[] = [
       },
     ],
   })),
+  ...examples((claim) => ({
+    title: 'A file is read twice',
+    files: { 'notes.txt': 'FILE-TEXT' },
+    steps: [
+      { say: 'look', claude: [{ read: 'notes.txt' }], expect: control({ count: { 'FILE-TEXT': 1 } }) },
+      {
+        say: 'look again',
+        claude: [{ read: 'notes.txt' }],
+        expect: claim(
+          'survival.repeated-read-counts',
+          observed,
+          'A second read of an unchanged file is a read like any other, and gives its text again.',
+          { count: { 'FILE-TEXT': 2 } },
+        ),
+      },
+    ],
+  })),
 ];
