@@ -3,6 +3,7 @@ import { KEPT_CHARACTERS } from '../../model/compaction.ts';
 import { tell } from '../../spec/narrate.ts';
 import { abbreviate } from '../../spec/paths.ts';
 import { bodyOf, type ContextEvent, type Event, outcomeOf, type Trace } from '../../spec/trace.ts';
+import { timesListed } from './late-listings.ts';
 import { Races } from './races.ts';
 /** The first place where a build's trace departs from the model's. */
 export interface Difference {
@@ -32,9 +33,10 @@ interface Scope {
 }
 
 function contextFacts(event: ContextEvent, { memories, races, isOwn }: Scope): Facts {
-  const settled = event.listed?.filter((name) => isOwn(name) && !races.isLate(name)).sort();
+  const settled = event.listed?.filter((name) => isOwn(name) && !races.listings.isOpen(name)).sort();
   return {
     listed: settled,
+    announced: event.listings && settled?.map((name) => `${name} ×${timesListed(event, name)}`),
     descriptions: event.descriptions && settled?.map((name) => event.descriptions?.get(name)),
     bodies: event.bodies
       ?.filter((body) => !races.mayBeLost(body))

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { NO_BUNDLED, settings, skillText } from '../../spec/authoring.ts';
+import { locate } from '../../spec/paths.ts';
 import type { Content, Scenario } from '../../spec/scenario.ts';
 import { type Has, next, type Plan, pick, when } from './plan.ts';
 import { ADDED_FOLDER, FOLDERS, PLUGIN_FOLDER, type PlannedSkill, planSkill, STATE_FILE } from './skills.ts';
@@ -93,11 +94,13 @@ export function planProject(plan: Plan, has: Has): Project {
       ...(has('tree') && { 'app/web/ui/CLAUDE.md': 'MEMORY-nested.' }),
     }),
   };
+  const added =
+    next(next(plan.start)) % 3 === 1 ? posix.relative(locate(start), locate(ADDED_FOLDER)) : '<sandbox:above>/extra';
   const scenario = {
     files,
     start,
     args: [
-      ...when(has('addedFolder'), '--add-dir', '<sandbox:above>/extra'),
+      ...when(has('addedFolder'), '--add-dir', added),
       ...when(has('plugin'), '--plugin-dir', '<sandbox:above>/kit'),
     ],
     env: {

@@ -21,6 +21,7 @@ export interface PlannedSkill {
   isSure: boolean;
   /** Whether it loads only when a file is used. */
   isLate: boolean;
+  hasPaths: boolean;
   /** Its text at a revision. */
   text(revision: number): Content;
 }
@@ -155,6 +156,7 @@ export function planSkill(plan: SkillPlan, index: number, start: string, has: Ha
     ...Array<string>(8).fill(header),
     ...when(has('oddHeaders'), header.replaceAll('\n', '\r\n'), `\ufeff${header}`),
   ]);
+  const hasPaths = gate.startsWith('paths');
   const qualifier =
     folder === PLUGIN_FOLDER ? 'kit' : folder === ADDED_FOLDER ? 'extra' : posix.relative(start, folder);
   return {
@@ -169,8 +171,8 @@ export function planSkill(plan: SkillPlan, index: number, start: string, has: Ha
     ],
     isSure: (folder === start || folder === '~') && !gate && !middle.includes('!') && !has('clashes'),
     isLate:
-      gate.startsWith('paths') ||
-      (FOLDERS.includes(folder) && !posix.relative(start, folder).startsWith('..') && folder !== start),
+      hasPaths || (FOLDERS.includes(folder) && !posix.relative(start, folder).startsWith('..') && folder !== start),
+    hasPaths,
     text: (revision) => [
       `${saved}BODY-${index}-${revision}.\n\n${middle}`,
       ...paddingOf(plan, has),

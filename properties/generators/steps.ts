@@ -113,11 +113,20 @@ export class StepWriter {
     return [...calls.filter(isLate), ...calls.filter((call) => !isLate(call))];
   }
 
+  /** Whether a race could decide what these calls do if one reply had them all. */
+  #wouldRace(calls: Call[]): boolean {
+    const { scenario, skills } = this.#project;
+    // Several calls may or may not be done within a pause, and on some builds that decides whether a grant lasts.
+    if (scenario.pace) return true;
+    // Of reads that run at once, only one may activate skills.
+    const files = new Set(calls.flatMap((call) => ('read' in call ? call.read : [])));
+    return files.size > 1 && skills.filter(({ hasPaths }) => hasPaths).length > 1;
+  }
+
   #moves({ calls, args }: StepPlan): Move[] {
     const moves = calls.flatMap(([kind, target, given]) => pick(kind, this.#calls)(target, given));
     const flourish = moves.length > 1 ? next(args) % 8 : -1;
-    // Several calls may or may not be done within a pause, and on some builds that decides whether a grant lasts.
-    if (flourish === 0 && this.#has('parallel') && !this.#project.scenario.pace)
+    if (flourish === 0 && this.#has('parallel') && !this.#wouldRace(moves))
       return [{ parallel: this.#lateSkillsFirst(moves) }];
     if (flourish === 1 && this.#has('interjections'))
       return [{ interject: `meanwhile ${this.steps.length}` }, ...moves];
