@@ -65,3 +65,27 @@ test.each([
   const trace = { ...prediction, events: prediction.events.with(-1, { ...context, descriptions }) };
   expect(firstDifference(prediction, trace)?.aspect).toBe(aspect);
 });
+
+test('a name that a namesake takes away may never be listed, if two listings came as one', () => {
+  const prediction = simulate({
+    title: 't',
+    files: { ...settings(NO_BUNDLED), ...skill('twin', { folder: 'a' }), ...skill('twin', { folder: 'b' }) },
+    steps: [{ say: 'look', claude: [{ read: 'a/file' }, { read: 'b/file' }] }, { say: 'next' }],
+  });
+  expect(prediction.events.at(-1).listed).toEqual(['twin', 'a:twin', 'b:twin']);
+  const withoutBareName = (firstListing) => ({
+    ...prediction,
+    events: prediction.events.map((event) =>
+      event.kind === 'context'
+        ? {
+            ...event,
+            listings: [...firstListing, event.listings[1]],
+            listed: event.listed.slice(1),
+            descriptions: new Map([...event.descriptions].slice(1)),
+          }
+        : event,
+    ),
+  });
+  expect(firstDifference(prediction, withoutBareName([]))).toBeUndefined();
+  expect(firstDifference(prediction, withoutBareName(['']))).toMatchObject({ aspect: 'context listed', step: 1 });
+});

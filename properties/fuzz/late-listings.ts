@@ -48,16 +48,21 @@ export class LateListings {
     if (this.#isBare && [...this.#late].some((name) => !isAlike(name, prediction, event))) return;
     const names = this.#usedFiles ? [...(prediction.descriptions?.keys() ?? [])] : [];
     const news = names.filter((name) => !isAlike(name, this.#known, prediction));
-    this.#allowForUses([...this.#late, ...news], prediction, event);
-    this.#late = new Set(news.filter((name) => isAlike(name, this.#known, event)));
+    this.#overtake([...this.#late, ...news], prediction, event);
+    this.#late = new Set(news.filter((name) => this.#overtaken.has(name) || isAlike(name, this.#known, event)));
     [this.#known, this.#usedFiles] = [prediction, false];
     this.#invoked.clear();
   }
 
-  /** A skill that is used before its listing comes gets the first claim on the room for descriptions. */
-  #allowForUses(names: readonly string[], ...contexts: ContextEvent[]): void {
-    if (!names.some((name) => this.#invoked.has(name))) return;
-    for (const name of names)
-      if (contexts.filter(({ descriptions }) => descriptions?.get(name) === '').length === 1) this.#overtaken.add(name);
+  /** What Claude does before a late listing comes may change that listing. */
+  #overtake(names: readonly string[], prediction: ContextEvent, event: ContextEvent): void {
+    const mayBeMerged = (prediction.listings?.length ?? 0) > (event.listings?.length ?? 0);
+    // A skill that was used has the first claim on the room for descriptions, and two listings in one share theirs.
+    const isRoomOpen = mayBeMerged || names.some((name) => this.#invoked.has(name));
+    for (const name of names) {
+      const [predicted, seen] = [prediction, event].map(({ descriptions }) => descriptions?.get(name));
+      const isRenamed = mayBeMerged && predicted !== seen && names.some((other) => other.endsWith(`:${name}`));
+      if (isRenamed || (isRoomOpen && seen !== undefined && !predicted !== !seen)) this.#overtaken.add(name);
+    }
   }
 }
