@@ -1,6 +1,7 @@
 import { describe, test } from 'vitest';
 import { buildSubject } from '../harness/build-subject.ts';
 import { firstDifference } from '../properties/fuzz/compare.ts';
+import { withoutWatcher } from '../properties/fuzz/races.ts';
 import { judgeExpectations } from '../spec/expectations.ts';
 import { deviationsOf } from './deviations.ts';
 import { simulate } from './simulate.ts';
@@ -9,7 +10,7 @@ import { CASES, scenarioOfCase } from './testing/cases.ts';
 describe.each(['2.1.240', '2.1.358'])('%s', (version) => {
   test.concurrent.for(Object.keys(CASES))('does what the model does with: %s', async (title, { expect }) => {
     const scenario = scenarioOfCase(title);
-    const trace = await (await buildSubject(version)).run(scenario);
+    const trace = await (await buildSubject(version)).run(withoutWatcher(scenario));
     expect(judgeExpectations(scenario, trace)).toMatchObject({ verdict: 'holds', violations: [] });
     expect(firstDifference(simulate(scenario, deviationsOf(version)), trace)).toBeUndefined();
   });

@@ -8,6 +8,7 @@ import { RULES } from '../spec/catalogue.ts';
 import { judge } from '../spec/judge.ts';
 import { checkRules } from './check.ts';
 import { firstDifference } from './fuzz/compare.ts';
+import { withoutWatcher } from './fuzz/races.ts';
 import { corruptions, uncontrolled } from './testing/corrupt.ts';
 
 const CORE = {
@@ -104,7 +105,8 @@ test.each(Object.entries(DEVIATIONS))(
     const version = PINNED.find((pinned) => deviationsOf(pinned).has(id)) ?? '2.1.201';
     expect(deviationsOf(version).has(id), `no pinned build is before ${before}`).toBe(true);
     const { scenario } = ruleOf(rule);
-    const trace = traces.get(version)?.get(scenario) ?? (await (await buildSubject(version)).run(scenario));
+    const recorded = scenario.steps.some((step) => step.write) ? undefined : traces.get(version)?.get(scenario);
+    const trace = recorded ?? (await (await buildSubject(version)).run(withoutWatcher(scenario)));
     const isPredictedBy = (deviations) => {
       const prediction = simulate(scenario, deviations);
       return (

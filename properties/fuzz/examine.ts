@@ -9,6 +9,7 @@ import { OffScript, type Subject } from '../../spec/subject.ts';
 import type { Trace } from '../../spec/trace.ts';
 import type { Violation } from '../../spec/verdict.ts';
 import { firstDifference } from './compare.ts';
+import { withoutWatcher } from './races.ts';
 
 /** Something wrong in one run. The signature stays the same while the scenario is shrunk. */
 export interface Anomaly {
@@ -87,8 +88,7 @@ function lean(scenario: Scenario): Scenario {
     `CLAUDE_CODE_DISABLE_${name}`,
     '1',
   ]);
-  // The file watcher would reload an edited skill a second time, at no particular step.
-  const env = { ...scenario.env, ...Object.fromEntries(switches), CHOKIDAR_INTERVAL: '1000000000' };
+  const env = { ...scenario.env, ...Object.fromEntries(switches) };
   const saving = scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
   return { ...scenario, env, args: [...(scenario.args ?? []), ...saving, '--tools', 'Skill,Bash,Read,Write,Edit'] };
 }
@@ -102,7 +102,7 @@ export async function examine(
   if (!deviations) return examineModel(scenario, await subject.run(scenario), subject.version !== undefined);
   const prediction = simulate(scenario, deviations);
   try {
-    const trace = await subject.run(exact ? scenario : lean(scenario));
+    const trace = await subject.run(exact ? scenario : withoutWatcher(lean(scenario)));
     return examineBuild({ ...trace, setup: prediction.setup }, prediction);
   } catch (error) {
     if (!(error instanceof OffScript)) throw error;

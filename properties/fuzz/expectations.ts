@@ -1,4 +1,5 @@
 import { judgeExpectations } from '../../spec/expectations.ts';
+import { SANDBOX } from '../../spec/paths.ts';
 import type { Expectation, Scenario } from '../../spec/scenario.ts';
 import { type Event, outcomeOf, type Trace } from '../../spec/trace.ts';
 
@@ -12,6 +13,10 @@ function snippets(right: string, wrong = ''): string[] {
   return [right.slice(start, start + SNIPPET), wrong.slice(start, start + SNIPPET)].filter(
     (text) => text.trim() && !text.includes('/sandbox'),
   );
+}
+
+function occurrences(text: string, wholes: readonly string[] = []): number {
+  return wholes.reduce((sum, whole) => sum + whole.split(text).length - 1, 0);
 }
 
 /** Everything that could be expected of a step, going by the trace that is right. */
@@ -33,9 +38,12 @@ function* candidates(right: Event[], wrong: Event[]): Generator<Expectation> {
     (view) => view?.texts?.join('\n').match(/\b(BODY|END|MEMORY)-[\w-]+\./g) ?? [],
   );
   const differing = context.bodies?.flatMap((body, index) => snippets(body, other?.bodies?.[index])) ?? [];
-  for (const text of new Set([...markers, ...differing])) {
-    yield { count: { [text]: (context.texts ?? []).reduce((sum, whole) => sum + whole.split(text).length - 1, 0) } };
-  }
+  const openings = context.bodies?.map((body) => body.split('\n', 1)[0] ?? '') ?? [];
+  const relisted = [context, other]
+    .flatMap((view) => view?.listings?.flatMap((listing) => listing.split('\n')) ?? [])
+    .filter((line) => occurrences(line, context.listings) !== occurrences(line, other?.listings));
+  for (const text of new Set([...markers, ...differing, ...openings, ...relisted]))
+    if (text) yield { count: { [text.replaceAll(SANDBOX, '<sandbox:above>')]: occurrences(text, context.texts) } };
 }
 
 /** The scenario with the first expectation that the model's trace meets and the build's does not. */

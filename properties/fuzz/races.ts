@@ -1,6 +1,12 @@
 import { isMemoryFile } from '../../model/memory.ts';
+import type { Scenario } from '../../spec/scenario.ts';
 import { type Attachment, bodyOf, type Event, type InvokeEvent } from '../../spec/trace.ts';
 import { LateListings } from './late-listings.ts';
+
+/** The file watcher would reload an edited skill a second time, at no particular step. */
+export function withoutWatcher(scenario: Scenario): Scenario {
+  return { ...scenario, env: { ...scenario.env, CHOKIDAR_INTERVAL: '1000000000' } };
+}
 
 /** What a race in the build leaves open at each point of a session, and so cannot be compared with the model. */
 export class Races {
