@@ -32,7 +32,8 @@ export class Build {
   #powers: Powers | undefined;
   #standing: string[];
   #announcedFor: readonly Named[] | undefined;
-  #isMemoryStale = false;
+  /** After a compaction, some builds show the memory anew only in the next turn, and read it when it is first needed. */
+  #nextMemory: 'unread' | string[] | undefined;
   readonly #usedHere = new Set<string>();
 
   constructor(host: Host, disk: MemoryDisk, parts: Parts, emit: Emit, earlier?: { build: Build; resume: boolean }) {
@@ -125,9 +126,19 @@ export class Build {
     if (this.host.deviations.has('reload-lists-everything')) this.conversation.takeForAnnounced(() => false);
   }
 
+  #needMemory(): string[] | undefined {
+    if (this.#nextMemory === 'unread') this.#nextMemory = this.#readMemory();
+    return this.#nextMemory;
+  }
+
+  fork(body: string): void {
+    this.#needMemory();
+    this.emit({ kind: 'fork', bodies: [body] });
+  }
+
   beginTurn(): Powers {
-    if (this.#isMemoryStale) this.#standing = this.#readMemory();
-    this.#isMemoryStale = false;
+    this.#standing = this.#needMemory() ?? this.#standing;
+    this.#nextMemory = undefined;
     this.#powers = new Powers(this.host, this.#powers);
     return this.#powers;
   }
@@ -153,8 +164,8 @@ export class Build {
       this.#announcedFor = undefined;
       this.announce();
     }
-    this.#isMemoryStale = this.host.deviations.has('memory-waits-for-next-turn');
-    if (!this.#isMemoryStale) this.#standing = this.#readMemory();
+    if (this.host.deviations.has('memory-waits-for-next-turn')) this.#nextMemory = 'unread';
+    else this.#standing = this.#readMemory();
     const restored = this.files.summarise();
     for (const file of restored) this.#restore(file);
     this.emit({ kind: 'compact', trigger, attached, spared });
@@ -168,7 +179,7 @@ export class Build {
       new KnownFiles(this.disk),
       0,
     ];
-    this.#powers = undefined;
+    [this.#powers, this.#nextMemory] = [undefined, undefined];
     this.library.clear();
     this.#standing = this.#readMemory();
     this.emit({ kind: 'clear' });

@@ -137,7 +137,7 @@ export class Turn {
       conversation.add(FORK_RESULT);
       // The text of a namesake that was invoked earlier counts as used.
       this.#build.markInvoked(name, saved.invoked.get(name));
-      this.#build.emit({ kind: 'fork', bodies: [body] });
+      this.#build.fork(body);
       return { outcome: 'forked' };
     }
     const isNew = parts.admit(host.deviations, { by, body, latest: saved.latest.get(name), inContext });

@@ -36,6 +36,21 @@ export const RESCANS = {
       typed('a at last', { invoked: ['a'] }),
     ],
   },
+  'memory that a fork is the first to need after a compaction': {
+    files: { ...tagged('.', 'apart', 'apart', 'context: fork'), 'CLAUDE.md': 'FIRST-MEMORY', ...texts('file') },
+    steps: [
+      say(),
+      say(),
+      { write: { 'CLAUDE.md': 'SECOND-MEMORY' }, reload: false },
+      say({ compacted: true }, { read: 'file', usage: 195_000 }, call('apart')),
+      { write: { 'CLAUDE.md': 'THIRD-MEMORY' }, reload: false },
+      say(shows(['SECOND-MEMORY'], ['THIRD-MEMORY'])),
+      say({ compacted: true }, { read: 'file', usage: 195_000 }, call('apart')),
+      { write: { 'CLAUDE.md': 'FOURTH-MEMORY' }, reload: false },
+      { clear: true },
+      say(shows(['FOURTH-MEMORY'])),
+    ],
+  },
   'changes that a listing has no room to show': {
     files: {
       ...tagged('.', 'bare', 'first'),
