@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { deviationsOf } from '../model/deviations.ts';
 import { simulate } from '../model/simulate.ts';
 import { modelSubject } from '../model/subject.ts';
+import { skill } from '../spec/authoring.ts';
 import { INVARIANTS, RULES } from '../spec/catalogue.ts';
 import { judge } from '../spec/judge.ts';
 import { proofOf } from '../spec/narrate.ts';
@@ -93,4 +95,14 @@ test('a violation reads as a short proof', () => {
       ],
     }
   `);
+});
+
+test('an earlier rendering that a resumed build attaches is not taken for a cut text', () => {
+  const call = (args) => ({ say: 'go', claude: [{ skill: 'it', args }] });
+  const compaction = [{ say: 'more' }, { say: 'more' }, { compact: 'manual' }];
+  const steps = [call('old'), ...compaction, call('new'), { restart: 'resume' }, ...compaction, call('old')];
+  const trace = simulate({ title: 't', files: skill('it'), steps }, deviationsOf('2.1.358'));
+  const rule = INVARIANTS.find(({ id }) => id === 'dedup.restores-after-compaction');
+  expect(trace.events.findLast(({ kind }) => kind === 'invoke').outcome).toBe('note');
+  expect(judge(rule, trace).violations).toEqual([]);
 });

@@ -76,9 +76,11 @@ function compactionOf(index: number, attached: readonly Attachment[], event: Com
   return { index, attached, candidates, strays };
 }
 
-function stateAfter({ body, text, spared }: Candidate): Copy['state'] {
+function stateAfter({ body, text, spared, earlier }: Candidate): Copy['state'] {
   if (spared || text === body) return 'whole';
-  return text === undefined ? 'dropped' : 'cut';
+  if (text === undefined) return 'dropped';
+  // An earlier rendering breaks another rule, and is no cut.
+  return earlier.includes(text) ? 'unknown' : 'cut';
 }
 
 /** Follows every skill's latest copy through a trace. */
