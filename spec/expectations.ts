@@ -20,7 +20,7 @@ function quoted(text: string): string {
   return JSON.stringify(short.length > 120 ? `${short.slice(0, 60)}…${short.slice(-50)}` : short);
 }
 
-function occurrences(texts: readonly string[], wanted: string): number {
+export function occurrences(texts: readonly string[], wanted: string): number {
   const needle = withPaths(wanted);
   return texts.reduce((sum, text) => sum + text.split(needle).length - 1, 0);
 }

@@ -1,4 +1,4 @@
-import { judgeExpectations } from '../../spec/expectations.ts';
+import { judgeExpectations, occurrences } from '../../spec/expectations.ts';
 import { SANDBOX } from '../../spec/paths.ts';
 import type { Expectation, Scenario } from '../../spec/scenario.ts';
 import { type Event, outcomeOf, type Trace } from '../../spec/trace.ts';
@@ -13,10 +13,6 @@ function snippets(right: string, wrong = ''): string[] {
   return [right.slice(start, start + SNIPPET), wrong.slice(start, start + SNIPPET)].filter(
     (text) => text.trim() && !text.includes('/sandbox'),
   );
-}
-
-function occurrences(text: string, wholes: readonly string[] = []): number {
-  return wholes.reduce((sum, whole) => sum + whole.split(text).length - 1, 0);
 }
 
 /** Everything that could be expected of a step, going by the trace that is right. */
@@ -41,9 +37,10 @@ function* candidates(right: Event[], wrong: Event[]): Generator<Expectation> {
   const openings = context.bodies?.map((body) => body.split('\n', 1)[0] ?? '') ?? [];
   const relisted = [context, other]
     .flatMap((view) => view?.listings?.flatMap((listing) => listing.split('\n')) ?? [])
-    .filter((line) => occurrences(line, context.listings) !== occurrences(line, other?.listings));
+    .filter((line) => occurrences(context.listings ?? [], line) !== occurrences(other?.listings ?? [], line));
   for (const text of new Set([...markers, ...differing, ...openings, ...relisted]))
-    if (text) yield { count: { [text.replaceAll(SANDBOX, '<sandbox:above>')]: occurrences(text, context.texts) } };
+    if (text)
+      yield { count: { [text.replaceAll(SANDBOX, '<sandbox:above>')]: occurrences(context.texts ?? [], text) } };
 }
 
 /** The scenario with the first expectation that the model's trace meets and the build's does not. */

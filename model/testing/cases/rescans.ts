@@ -7,7 +7,7 @@ const RELATIVE = ['--add-dir', './../extra/'];
 
 export const RESCANS = {
   'a relative added folder, as files bring skills': {
-    args: [...ADDED.with(1, '<sandbox:above>/other'), ...RELATIVE],
+    args: ['--add-dir', '<sandbox:above>/other', ...RELATIVE],
     files: {
       ...tagged('<above>/other', 'plain', 'plain'),
       ...tagged(EXTRA, 'a', 'a'),
