@@ -4,16 +4,19 @@ import * as scenarios from '../properties/run-scenarios.ts';
 import { openSubject } from '../properties/subjects.ts';
 import { withExpectations } from '../reports/baseline.ts';
 import { RULES } from '../spec/catalogue.ts';
+import type { ProfileOptions } from '../spec/profile.ts';
 import type { Result } from '../spec/result.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import type { Trace } from '../spec/trace.ts';
 
+export type { Mode, Provider } from '../spec/profile.ts';
 export type { Result } from '../spec/result.ts';
 export type { Expectation, Scenario, Step } from '../spec/scenario.ts';
 export type { Event, Trace } from '../spec/trace.ts';
 export type { Verdict } from '../spec/verdict.ts';
 
-export interface Options {
+/** `mode` is headless unless it is given. */
+export interface Options extends ProfileOptions {
   /** `model`, `model@VERSION`, a version, `latest` or a path. By default: the `claude` on PATH, else `latest`. */
   on?: string;
   /** Milliseconds without progress after which a build counts as hung. */
@@ -36,6 +39,7 @@ export async function runScenario(scenario: Scenario | string, options: Options 
 /** Runs a scenario and gives what happened, for checks of your own. */
 export async function traceScenario(scenario: Scenario | string, options: Options = {}): Promise<Trace> {
   const loaded = load(scenario);
+  if (options.mode === 'both') throw new Error('a trace is of one mode: give headless or terminal');
   return (await openSubject(options.on, options)).run(loaded);
 }
 

@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { isClosing, releaseAll } from '../harness/lifetime.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { messageOf } from '../spec/subject.ts';
-import { duration, list, size, wholeNumber } from './option-values.ts';
+import { duration, list, once, size, wholeNumber } from './option-values.ts';
 import { log } from './progress.ts';
 
 type Action = (...inputs: never[]) => Promise<number>;
@@ -10,6 +10,7 @@ type Action = (...inputs: never[]) => Promise<number>;
 const ALL_FORMATS = ['terminal', 'json', 'markdown', 'html', 'junit'];
 const TEXT_FORMATS = ['terminal', 'json', 'markdown'];
 const SUBJECT = 'model, model@VERSION, a version, latest, or a path (default: the claude on PATH, else latest)';
+const MATRIX = 'several give a matrix';
 
 const program = new Command('skill-conformance')
   .description("Tells whether Claude Code's skills behave as documented, on the version you run.")
@@ -29,8 +30,16 @@ function command(usage: string, summary: string, formats: string[], load: () => 
     });
 }
 
-function runningBuilds(subcommand: Command): Command {
+/** `repeats` says what it means to give a flag of the profile more than once, where that is allowed. */
+function runningBuilds(subcommand: Command, usualMode = 'headless', repeats?: string): Command {
+  const profileFlag = (flag: string, meaning: string): Option =>
+    new Option(flag, repeats ? `${meaning}; ${repeats}` : meaning).argParser(repeats ? list : once);
   return subcommand
+    .addOption(profileFlag('--model <model>', "a name or alias, with or without [1m] (default: the build's own)"))
+    .addOption(profileFlag('--mode <mode>', `headless, terminal or both (default: ${usualMode})`))
+    .addOption(
+      profileFlag('--provider <provider>', 'anthropic (the default), bedrock, vertex or foundry, always scripted'),
+    )
     .option('--jobs <n>', 'builds to run at once (default: the cores and one more)', wholeNumber(1))
     .option('--timeout <time>', 'how long a build may make no progress (default: 30s)', duration);
 }
@@ -40,6 +49,8 @@ const failOn = (): Option =>
 
 runningBuilds(
   command('check', 'judge the rules; several subjects give a matrix', ALL_FORMATS, () => import('./commands/check.ts')),
+  'both',
+  MATRIX,
 )
   .option('--on <subject>', SUBJECT, list)
   .option('--rule <glob>', 'only the rules that match', list)
@@ -53,6 +64,8 @@ runningBuilds(
     ALL_FORMATS,
     () => import('./commands/run.ts'),
   ),
+  'headless',
+  MATRIX,
 )
   .option('--on <subject>', SUBJECT, list)
   .option('--trace', 'show the evidence of each step');
@@ -80,6 +93,8 @@ runningBuilds(
     ALL_FORMATS,
     () => import('./commands/diff.ts'),
   ),
+  'both',
+  'twice gives one for each side',
 )
   .option('--rule <glob>', 'only the rules that match', list)
   .option('--project <folder>', "compare a repository's own skills")

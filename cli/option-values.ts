@@ -29,3 +29,9 @@ export function size(value: string): number {
   if (parsed === null) throw new InvalidArgumentError('Give a size such as 500MB or 4GB.');
   return parsed;
 }
+
+/** A list of one, for a flag that other commands take several times. */
+export function once(value: string, earlier?: string[]): string[] {
+  if (earlier) throw new InvalidArgumentError('This command takes it once.');
+  return [value];
+}

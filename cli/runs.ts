@@ -4,46 +4,54 @@ import { brokenSubject, openSubject } from '../properties/subjects.ts';
 import type { Block } from '../reports/blocks.ts';
 import { labelOf } from '../reports/summary.ts';
 import { briefView, fullView, resultSuites } from '../reports/views/results.ts';
+import { optionsOf, type Profile } from '../spec/profile.ts';
 import { REPORT_SCHEMA, type Report, type Run } from '../spec/result.ts';
 import { messageOf, type Subject } from '../spec/subject.ts';
 import { assertWritable, type Format, type OutputOptions, output } from './output.ts';
+import type { ProfileFlags } from './profiles.ts';
 import { log, progress } from './progress.ts';
 
-export interface SubjectOptions extends OutputOptions {
+export interface SubjectOptions extends OutputOptions, ProfileFlags {
   jobs?: number;
   timeout?: number;
 }
 
-export function open(name: string | undefined, { jobs, timeout }: SubjectOptions): Promise<Subject> {
-  return openSubject(name, { jobs, timeout, log });
+export function open(name: string | undefined, profile: Profile, { jobs, timeout }: SubjectOptions): Promise<Subject> {
+  return openSubject(name, { ...optionsOf(profile), jobs, timeout, log });
 }
 
 /** A subject that cannot be opened gives a run of errors, so that the others still get their results. */
 export async function runOn(
   name: string | undefined,
+  profile: Profile,
   options: SubjectOptions,
   work: (subject: Subject, onProgress: CheckOptions['onProgress']) => Promise<Run>,
 ): Promise<Run> {
   let subject: Subject;
   try {
-    subject = await open(name, options);
+    subject = await open(name, profile, options);
   } catch (error) {
     assertOpen();
     log(`error: ${messageOf(error)}`);
-    return { ...(await work(brokenSubject(name ?? 'claude', error), undefined)), error: messageOf(error) };
+    return { ...(await work(brokenSubject(name ?? 'claude', profile, error), undefined)), error: messageOf(error) };
   }
   const label = labelOf(subject);
   log(`Running on ${label}`);
-  return work(subject, (done, total) => progress(`${label}: ${done} of ${total}`));
+  return work(subject, (done, total) => progress(`${label}: ${done} of ${total} scenarios`));
 }
 
 export function runOnEach(
   names: string[] | undefined,
+  profiles: readonly Profile[],
   options: SubjectOptions,
-  work: Parameters<typeof runOn>[2],
+  work: Parameters<typeof runOn>[3],
 ): Promise<Run[]> {
   assertWritable(options);
-  return Promise.all((names ? [...new Set(names)] : [undefined]).map((name) => runOn(name, options, work)));
+  return Promise.all(
+    (names ? [...new Set(names)] : [undefined]).flatMap((name) =>
+      profiles.map((profile) => runOn(name, profile, options, work)),
+    ),
+  );
 }
 
 export function reportOf(runs: Run[]): Report {

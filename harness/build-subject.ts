@@ -1,15 +1,17 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { choosesModel, inFirstMode, type ProfileOptions, profileOf } from '../spec/profile.ts';
 import type { Scenario } from '../spec/scenario.ts';
-import type { Subject } from '../spec/subject.ts';
+import { messageOf, type Subject } from '../spec/subject.ts';
 import type { Trace } from '../spec/trace.ts';
 import { findExecutable } from './builds/executable.ts';
 import { BuildHung } from './drivers/driver.ts';
 import { assertSafe } from './files/scenario-guard.ts';
 import { type PlayOptions, play } from './play/session.ts';
 import { sweepSandboxes } from './sandbox/sweep.ts';
+import { isUnknownModelNotice } from './wording.ts';
 
-export interface BuildOptions extends Partial<Pick<PlayOptions, 'timeout' | 'inspect'>> {
+export interface BuildOptions extends ProfileOptions, Partial<Pick<PlayOptions, 'timeout' | 'inspect'>> {
   /** How many builds run at once. */
   jobs?: number;
   log?: (line: string) => void;
@@ -36,22 +38,47 @@ async function whileIdle<T>(wait: () => Promise<T>): Promise<T> {
   }
 }
 
+const GREETING: Scenario = { title: 'Which model does the build ask for?', steps: [{ say: 'hello' }] };
+
+/** A build passes any name on to the API, and only says that it does not know it. */
+function modelIn({ events }: Trace, version: string): string | undefined {
+  const model = events.find((event) => event.kind === 'context')?.model;
+  if (events.some((event) => event.kind === 'shown' && isUnknownModelNotice(event.output ?? '')))
+    throw new Error(`Claude Code ${version} does not know the model ${model}`);
+  return model;
+}
+
 /** A real build as a subject. `name` is a version, `latest` or a path. */
 export async function buildSubject(name: string, options: BuildOptions = {}): Promise<Subject> {
   const { timeout = DEFAULT_TIMEOUT_MS, log = () => {}, inspect, jobs } = options;
+  const profile = profileOf(options);
   if (jobs) slots.concurrency = jobs;
   await sweepSandboxes();
   const executable = await findExecutable(name, timeout, log);
   let hangs: BuildHung[] = [];
+  let firstVersion: string | undefined;
+
+  /** A wrapper may start a build that is updated in mid-run. */
+  function onVersion(version: string): void {
+    firstVersion ??= version;
+    if (version !== firstVersion)
+      throw new Error(`the build changed from ${firstVersion} to ${version} during the run`);
+  }
+
+  const playing = { ...profile, timeout, whileIdle, onVersion };
+  const greeting = await slots(play, executable, GREETING, playing).catch((error: unknown) => {
+    throw profile.modelFlag ? new Error(`with the model ${profile.modelFlag}, ${messageOf(error)}`) : error;
+  });
+  const model = modelIn(greeting, executable.version);
 
   async function run(scenario: Scenario): Promise<Trace> {
     assertSafe(scenario);
     if (hangs.length >= HANGS_TO_GIVE_UP)
       throw new Error(`not run, since the build hung on ${hangs.length} scenarios in a row`);
     try {
-      const trace = await play(executable, scenario, { timeout, inspect, whileIdle });
+      const trace = await play(executable, inFirstMode(scenario, profile), { ...playing, inspect });
       hangs = [];
-      return trace;
+      return choosesModel(scenario) ? trace : { ...trace, model };
     } catch (error) {
       if (error instanceof BuildHung) hangs.push(error);
       throw error;
@@ -62,6 +89,8 @@ export async function buildSubject(name: string, options: BuildOptions = {}): Pr
     name: name === 'latest' ? executable.version : name,
     kind: 'build',
     version: executable.version,
+    model,
+    ...profile,
     run: (scenario) => slots(run, scenario),
   };
 }

@@ -2,15 +2,12 @@ import type { Attachment } from '../spec/trace.ts';
 
 // Every match on Claude Code's own words is in this file.
 
-const REMINDER_END = String.raw`\n<\/system-reminder>(?=\s*(?:$|<system-reminder>))`;
-const LISTING = new RegExp(
-  String.raw`(?:^|\n)The following skills are available for use with the Skill tool:\n\n([\s\S]*?)(?:${REMINDER_END}|\n\n(?!- )(?=[A-Z<#])(?![\s\S]*<\/system-reminder>)|$)`,
-  'g',
-);
-const ATTACHMENTS = new RegExp(
-  String.raw`(?:^|\n)The following skills were invoked [\s\S]*?\n\n(### Skill: [\s\S]*?)(?:${REMINDER_END}|$)`,
-);
+const REMINDER_END = /\n<\/system-reminder>(?=\s*(?:$|<system-reminder>))/;
+const LISTING_START = /(?:^|\n)The following skills are available for use with the Skill tool:\n\n/;
+const ATTACHMENTS_START = /(?:^|\n)The following skills were invoked [\s\S]*?\n\n(?=### Skill: )/;
 const ATTACHMENT_HEAD = /(?:^|\n\n---\n\n)### Skill: (.+)\nPath: .*\n\n/;
+const CUT_NOTE = /\n\n\[\.\.\. skill content truncated[^\]\n]*\]/;
+const RELOAD = /^<system-reminder>\n\(Reload of \/.*\)\n\n([\s\S]*)\n<\/system-reminder>\n*$/;
 const BASE_DIRECTORY = /^Base directory for this skill: (.*)\n\n/;
 
 export const SKILL_TOOL = 'Skill';
@@ -29,6 +26,17 @@ export function versionIn(output: string): string | undefined {
 export function unknownFlagIn(stderr: string): string | undefined {
   return /unknown option '(.+?)'/.exec(stderr)?.[1];
 }
+
+export function isUnknownModelNotice(stderr: string): boolean {
+  return stderr.includes('[claude-code:unrecognized_model]');
+}
+
+export function versionInUserAgent(userAgent = ''): string | undefined {
+  return /^claude-cli\/(\d+\.\d+\.\d+)/.exec(userAgent)?.[1];
+}
+
+/** The API's refusal, by which a build learns that the window is full. */
+export const TOO_LONG = 'prompt is too long';
 
 export function isSummaryPrompt(text: string): boolean {
   return text.includes('Your task is to create a detailed summary') && text.includes('<summary>');
@@ -53,6 +61,7 @@ export function isReminder(text: string): boolean {
 
 /** Text that the build wraps around a conversation, as opposed to a skill's body or the user's words. */
 export function isFraming(text: string): boolean {
+  if (reloadedText(text) !== undefined) return false;
   return /^(<system-reminder>|<local-command-|<command-(name|message)>|\(Re-invocation of \/|\[Request interrupted)/.test(
     text,
   );
@@ -98,9 +107,65 @@ export function withoutReminders(result: string): string {
   return result.replace(/\s*<system-reminder>[\s\S]*$/, '');
 }
 
-export function listingsIn(text: string): string[] {
-  if (!text.includes('The following skills are available')) return [];
-  return [...text.matchAll(LISTING)].map((match) => match[1] ?? '');
+/** On current models, reminders follow one another in one message, with only a blank line between them. */
+const NEXT_REMINDER = new RegExp(
+  `\n\n(?=${[
+    'The following (?:skills|deferred tools|agent types)',
+    'The text of these skills was cut short',
+    'Available agent types for the ',
+    'New agent types are now available',
+    '# Environment\nYou have been invoked',
+    '# MCP Server Instructions',
+    'You are powered by the model',
+    "Today's date is ",
+    '<total_tokens>',
+    'Called the Read tool with ',
+    String.raw`Contents of /\S+`,
+    String.raw`Note: /\S+ was (?:read|modified)`,
+    String.raw`\w+(?::\w+)? hook (?:success|additional context): `,
+  ].join('|')})`,
+);
+
+/** A part of a text that the build opened with its own words. */
+export interface Section {
+  before: string;
+  /** Up to the closing tag. With none, all the rest of the text. */
+  text: string;
+  /** What follows the closing tag; absent if there is none. */
+  after?: string;
+}
+
+function sectionOf(text: string, start: RegExp): Section | undefined {
+  const opening = start.exec(text);
+  if (!opening) return undefined;
+  const [before, rest] = [text.slice(0, opening.index), text.slice(opening.index + opening[0].length)];
+  const end = REMINDER_END.exec(rest);
+  return end ? { before, text: rest.slice(0, end.index), after: rest.slice(end.index) } : { before, text: rest };
+}
+
+export function listingSection(text: string): Section | undefined {
+  return text.includes('The following skills are available') ? sectionOf(text, LISTING_START) : undefined;
+}
+
+export function attachmentsSection(text: string): Section | undefined {
+  return text.includes('The following skills were invoked') ? sectionOf(text, ATTACHMENTS_START) : undefined;
+}
+
+/** Where the first known reminder from `from` on is parted from the text before it; else the text's length. */
+export function nextReminder(text: string, from = 0): number {
+  const offset = text.slice(from).search(NEXT_REMINDER);
+  return offset < 0 ? text.length : from + offset;
+}
+
+/** The end of the first note about a cut from `from` on. */
+export function endOfCutNote(text: string, from: number): number | undefined {
+  const note = CUT_NOTE.exec(text.slice(from));
+  return note ? from + note.index + note[0].length : undefined;
+}
+
+/** The earlier text that a build gives in place of running a skill again. */
+export function reloadedText(text: string): string | undefined {
+  return RELOAD.exec(text)?.[1];
 }
 
 /** The oldest builds list skills in the Skill tool's description. */
@@ -119,9 +184,7 @@ export function entriesOf(listing: string): [name: string, description: string][
     });
 }
 
-export function attachmentsIn(text: string): Attachment[] | undefined {
-  const section = text.includes('The following skills were invoked') && ATTACHMENTS.exec(text)?.[1];
-  if (!section) return undefined;
+export function attachmentsOf(section: string): Attachment[] {
   const [, ...parts] = section.split(ATTACHMENT_HEAD);
   return parts.flatMap((skill, index) => (index % 2 ? [] : [{ skill, text: attachedText(parts[index + 1] ?? '') }]));
 }
@@ -140,16 +203,51 @@ export function baseDirectoryOf(body: string): string | undefined {
   return BASE_DIRECTORY.exec(body)?.[1];
 }
 
+/** Whether a tool's result says that a fork or subagent goes on in the background. */
+export function isBackgroundLaunch(result: string): boolean {
+  return /^Skill ".+" launched \(forked execution, running in the background|^Async agent launched/.test(result);
+}
+
+/** The background tasks whose end a text reports. */
+export function finishedTasksIn(text: string): string[] {
+  return [...text.matchAll(/<task-notification>\s*<task-id>(.*?)<\/task-id>/g)].map((match) => match[1] ?? '');
+}
+
+/** Whether a line of the debug log says that the skills were read. */
+export function isScan(line: string): boolean {
+  return line.includes('getSkills returning');
+}
+
+export function isSkillQuestion(question: string): boolean {
+  return question.includes('Use skill');
+}
+
 /** What the terminal shows. */
 export const SCREEN = {
   /** The input box: a prompt sign between two rules. Its text is the first group. */
   input: /^─{20,}.*\n[❯>][ \u00a0]?(.*(?:\n(?!─{20}).*)*)\n─{20,}/m,
-  busy: /esc to interrupt|Compacting conversation/i,
-  /** The choice that a dialog's cursor is on. */
-  choice: /^ +❯ (?:\d\. )?(Yes|No)\b/m,
-  permission: /Do you want to (proceed|create|make this edit|overwrite)|Use skill/,
-  localOutput: /⎿/,
-  notRun: /Unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/,
+  /** What parts a dialog from the conversation. */
+  rule: /^[─▔]{20,}.*$/m,
+  busy: /esc to interrupt|Compacting conversation|^[·✢✳✶✻✽*] \S+…/im,
+  /** The window's title while the build works. */
+  busyTitle: /^[◐◑◒◓\u2800-\u28ff]/,
+  /** One choice of a dialog: the cursor if it is there, and the words. */
+  choice: /^ +(❯ )?(?:\d\. )?((?:Yes|No|Fix with Claude|Exit and fix|Continue without)\b.*)/gm,
+  agreement: /^(Yes|Continue)/,
+  /** The changes to a file that a prompt shows. They are drawn late. */
+  changes: /^╌{20}[\s\S]*(?=^ Do you want to (create|make this edit|overwrite))/m,
+  /** A prompt is held back just after a key was pressed. */
+  promptToCome: /Waiting for permission/,
+  permission: /Do you want to (proceed|create|make this edit|overwrite|allow)|Use skill/,
+  /** A command's own page, which Escape closes. */
+  panel: /esc to close/i,
+  /** A command's output, or why it did not run. */
+  report: /⎿|Unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/g,
+  background: /Running in the background as/,
+  /** A line of the menu of commands. */
+  menuEntry: /^ {2,}(?:❯ )?\/(\S+)(?: \(.*?\))? {2,}\S/gm,
+  highlightedEntry: /^ {2}❯ \/(\S+)/m,
+  emptyMenu: /No commands match/,
 } as const;
 
 export function isMemory(text: string): boolean {
@@ -158,4 +256,9 @@ export function isMemory(text: string): boolean {
 
 export function isCutForCompaction(text: string): boolean {
   return text.slice(-400).includes('[... skill content truncated');
+}
+
+/** A build that changes its wording must give an error. Otherwise what went unrecognised would pass for absent. */
+export function unrecognised(what: string): Error {
+  return new Error(`the build's wording for ${what} is not recognised; this version needs a newer skill-conformance`);
 }

@@ -155,6 +155,10 @@ export class Build {
     const { saved, conversation } = this;
     const { spared } = conversation;
     const attached = this.parts.compact([...saved.invoked].reverse());
+    for (const [name, body] of saved.invoked) {
+      const isKept = spared.includes(body) || attached.some(({ skill, text }) => skill === name && text === body);
+      if (!isKept) saved.lost.set(name, body);
+    }
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
     this.tokens = 0;

@@ -88,6 +88,11 @@ export class Conversation {
       .map(({ text }) => text);
   }
 
+  /** The texts that the API has not counted yet. */
+  unsent(isAfterCompaction: boolean): string[] {
+    return this.#items.slice(isAfterCompaction ? 0 : this.#tail).map(({ text }) => text);
+  }
+
   get bodies(): string[] {
     return this.#texts('body');
   }

@@ -1,9 +1,12 @@
+import type { Mode } from '../spec/profile.ts';
 import { isBefore } from '../spec/version.ts';
 
 export interface Deviation {
   /** The first build that has it, and the first that no longer does. Exact from 2.1.201 on. */
   from?: string;
   before?: string;
+  /** Set if only one mode has it. */
+  mode?: Mode;
   /** The rule whose scenario shows it. */
   rule: string;
 }
@@ -18,7 +21,7 @@ export const DEVIATIONS = {
   'waiting-winner-yields': { rule: 'names.paths-winner' },
   'label-is-a-name': { rule: 'names.name-is-only-a-label' },
   'plugin-folder-is-a-name': { rule: 'names.plugin-name-replaces-folder' },
-  'unknown-name-stays-local': { before: '2.1.274', rule: 'names.unknown-goes-to-claude' },
+  'unknown-name-stays-local': { before: '2.1.274', mode: 'headless', rule: 'names.unknown-goes-to-claude' },
   'reload-lists-everything': { before: '2.1.304', rule: 'live.reload-announces-only-news' },
   'only-names-are-news': { before: '2.1.304', rule: 'live.changed-entry-announced' },
   'activated-skill-lingers': { rule: 'live.remove-activated' },
@@ -43,18 +46,20 @@ export const DEVIATIONS = {
   'arguments-parsed-as-shell': { before: '2.1.333', rule: 'rendering.shell-syntax-is-text' },
   'added-path-starts-relative': { rule: 'rendering.skill-dir-of-relative-folder' },
   'added-path-stays-relative': { before: '2.1.327', rule: 'rendering.skill-dir-after-reload' },
-  'no-stacking-headless': { rule: 'rendering.stacking-headless' },
-  'nested-commands-never-run': { from: '2.1.348', rule: 'inject.in-nested-skill' },
+  'no-stacking-headless': { mode: 'headless', rule: 'rendering.stacking-headless' },
+  'nested-commands-never-run': { from: '2.1.348', mode: 'headless', rule: 'inject.in-nested-skill' },
   'no-dedup': { before: '2.1.202', rule: 'dedup.identical-repeat' },
   'resume-forgets-copies': { from: '2.1.202', rule: 'dedup.after-resume' },
   'paced-grant-is-lost': { from: '2.1.200', before: '2.1.295', rule: 'grants.hold-in-turn' },
-  'nested-grants-nothing': { from: '2.1.347', rule: 'grants.in-nested-skill' },
+  'nested-grants-nothing': { from: '2.1.347', mode: 'headless', rule: 'grants.in-nested-skill' },
   'exact-ask-beats-deny': { rule: 'grants.deny-over-exact-ask' },
   'deny-misses-variants': { before: '2.1.260', rule: 'grants.skill-deny-reaches-variants' },
   'restriction-outlasts-turn': { rule: 'grants.disallowed-clears-for-commands' },
   'named-ask-rule-ignored': { rule: 'grants.skill-ask-rule' },
   'model-ignored-for-claude': { from: '2.1.200', rule: 'overrides.model-by-claude' },
+  'typed-model-ignored': { from: '2.1.220', before: '2.1.260', mode: 'terminal', rule: 'overrides.model' },
   'effort-ignored-for-claude': { from: '2.1.200', before: '2.1.295', rule: 'overrides.effort-by-claude' },
+  'current-models-reload': { from: '2.1.350', rule: 'inject.after-compaction' },
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
   'resume-forgets-nested': { rule: 'resume.nested-stays' },
   'resume-announces-again': { before: '2.1.304', rule: 'resume.nested-announced-once' },
@@ -66,6 +71,8 @@ export const DEVIATIONS = {
   'memory-waits-for-next-turn': { before: '2.1.311', rule: 'survival.root-memory-at-once' },
   'listing-returns-after-compaction': { from: '2.1.304', rule: 'survival.listing-not-sent-again' },
   'window-variable-takes-suffix': { from: '2.1.304', rule: 'window.variable-suffix' },
+  'million-compacts-early': { from: '2.1.330', rule: 'window.million-runs-to-limit' },
+  'estimate-by-length': { before: '2.1.330', rule: 'window.estimate-by-script' },
 } as const satisfies Record<string, Deviation>;
 
 export type DeviationId = keyof typeof DEVIATIONS;
@@ -76,4 +83,8 @@ export function deviationsOf(version: string): Deviations {
   const applies = ({ from, before }: Deviation): boolean =>
     !(from && isBefore(version, from)) && (!before || isBefore(version, before));
   return new Set(entries.filter(([, deviation]) => applies(deviation)).map(([id]) => id));
+}
+
+export function inMode(deviations: Deviations, mode: Mode): Deviations {
+  return new Set([...deviations].filter((id) => ((DEVIATIONS[id] as Deviation).mode ?? mode) === mode));
 }

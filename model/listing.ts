@@ -1,10 +1,10 @@
 import stringWidth from 'string-width';
 import { perText } from '../spec/memo.ts';
+import type { ModelFacts } from '../spec/model-facts.ts';
 import { isScoped, type Named, scopeOf } from './names.ts';
 import type { Parts } from './parts.ts';
 import type { Host } from './settings.ts';
 import { isListed, overrideOf } from './visibility.ts';
-import { modelWindow } from './window.ts';
 
 export interface ListingEntry {
   name: string;
@@ -18,7 +18,6 @@ export interface ListingEntry {
 
 const DESCRIPTION_CAP = 1_536;
 const SHARE_OF_WINDOW = 0.01;
-const CHARACTERS_PER_TOKEN = 4;
 
 /** An emoji keeps its joiners and selectors. */
 const EMOJI_OR_INVISIBLE =
@@ -51,11 +50,9 @@ export function descriptionOf(host: Host, entry: Named): string {
   return text.length > cap ? `${text.slice(0, cap - 1).replace(/[\ud800-\udbff]$/, '\ufffd')}…` : text;
 }
 
-export function listingBudget(host: Host): number {
+export function listingBudget(host: Host, { window, charactersPerToken }: ModelFacts = host.model): number {
   const share = host.settings.values.skillListingBudgetFraction ?? SHARE_OF_WINDOW;
-  return (
-    Number(host.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || Math.floor(modelWindow(host) * CHARACTERS_PER_TOKEN * share)
-  );
+  return Number(host.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || Math.floor(window * charactersPerToken * share);
 }
 
 function withLabel(host: Host, { name, skill }: Named): string {

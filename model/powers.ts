@@ -1,15 +1,14 @@
-import type { DeviationId } from './deviations.ts';
+import type { ModelFacts } from '../spec/model-facts.ts';
 import { type Grants, NO_GRANTS } from './permissions.ts';
 import { withVariables } from './rendering.ts';
 import { flagValues, type Host } from './settings.ts';
 import type { Skill } from './skill.ts';
-import { sessionModel } from './window.ts';
 
 export type Invoker = 'user' | 'claude';
 
 /** What the skills of one turn have allowed, taken away and overridden. */
 export class Powers {
-  model: string;
+  model: ModelFacts;
   effort: string | undefined;
   readonly #host: Host;
   /** What of the last turn still applies to a typed skill's commands. */
@@ -23,7 +22,7 @@ export class Powers {
       last && host.deviations.has('restriction-outlasts-turn')
         ? { allowed: last.#allowed.user, disallowed: last.#disallowed }
         : NO_GRANTS;
-    this.model = sessionModel(host).replace('[1m]', '');
+    this.model = host.model;
     this.effort = flagValues(host, '--effort').at(-1);
   }
 
@@ -51,13 +50,13 @@ export class Powers {
 
   take(skill: Skill, by: Invoker): void {
     const { deviations, settings } = this.#host;
-    const works = (deviation: DeviationId): boolean => by === 'user' || !deviations.has(deviation);
     if (!this.#grantsNothing(skill)) this.#allowed[by].push(...this.#allowedBy(skill));
     this.#disallowed.push(...skill.disallowedTools);
     const { model, effort } = skill;
     const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
-    if (model && isAvailable && works('model-ignored-for-claude')) this.model = model;
-    if (effort && works('effort-ignored-for-claude')) this.effort = effort;
+    if (model && isAvailable && !deviations.has(by === 'user' ? 'typed-model-ignored' : 'model-ignored-for-claude'))
+      this.model = this.#host.models.named(model) ?? { ...this.model, name: model };
+    if (effort && (by === 'user' || !deviations.has('effort-ignored-for-claude'))) this.effort = effort;
   }
 
   /** Gives a way to take back what Claude's invocations allow from now on. */

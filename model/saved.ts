@@ -9,18 +9,21 @@ export interface Saved {
   invoked: Map<string, string>;
   /** What the latest compaction attached. */
   attached: readonly Attachment[];
+  /** The whole text of each skill that a compaction cut or dropped, until it is next invoked. */
+  lost: Map<string, string>;
 }
 
 export function emptySaved(): Saved {
-  return { latest: new Map(), invoked: new Map(), attached: [] };
+  return { latest: new Map(), invoked: new Map(), attached: [], lost: new Map() };
 }
 
 /** Builds recover only what the latest compaction attached, and not the invocations since. */
-export function resumed({ latest, invoked, attached }: Saved, deviations: Deviations): Saved {
+export function resumed({ latest, invoked, attached, lost }: Saved, deviations: Deviations): Saved {
   const recovered = attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : invoked,
     attached,
+    lost,
   };
 }

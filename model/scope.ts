@@ -1,7 +1,6 @@
-import { expectationsOf, PINNED_MODEL, type Scenario } from '../spec/scenario.ts';
+import { expectationsOf, type Scenario } from '../spec/scenario.ts';
 import { Unobservable } from '../spec/subject.ts';
 import { flagValues, type Host } from './settings.ts';
-import { sessionModel } from './window.ts';
 
 const FLAGS = ['--add-dir', '--plugin-dir', '--settings', '--model', '--effort', '--autocompact'];
 const VARIABLES = [
@@ -52,16 +51,16 @@ export function assertHostCovered(host: Host): void {
   assertKnown(Object.keys(env), VARIABLES, 'variable');
   assertKnown(Object.keys(settings.values), SETTINGS, 'setting');
   assertKnown(Object.keys(settings.values.permissions ?? {}), PERMISSIONS, 'setting');
-  assertKnown([sessionModel(host).replace('[1m]', '')], [PINNED_MODEL], 'model');
   if (flagValues(host, '--settings').some((value) => !value.startsWith('{')))
     throw beyond('a settings file named by a flag');
 }
 
-export function assertScenarioCovered({ terminal, steps, files = {} }: Scenario): void {
-  if (terminal) throw beyond('the terminal');
+export function assertScenarioCovered({ terminal, trusted, steps, files = {} }: Scenario): void {
+  if (terminal && trusted === false) throw beyond('the trust dialog');
   if (Object.keys(files).some((path) => /\.claude\/skills\/.*\.claude-plugin/.test(path)))
     throw beyond('a skill folder that is a plugin');
   for (const step of steps) {
+    if ('type' in step) throw beyond('the menu');
     if ('request' in step) throw beyond('control requests');
     if ('write' in step && step.reload === 'watch') throw beyond('the watching of files');
     if ('say' in step && step.fork) throw beyond("a fork's own calls");

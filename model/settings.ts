@@ -1,6 +1,10 @@
 import type { Disk } from '../spec/disk.ts';
-import type { Deviations } from './deviations.ts';
+import type { ModelFacts } from '../spec/model-facts.ts';
+import type { Mode } from '../spec/profile.ts';
+import { Unobservable } from '../spec/subject.ts';
+import { type Deviations, inMode } from './deviations.ts';
 import { listField } from './frontmatter.ts';
+import type { Models } from './models.ts';
 
 export type Override = 'on' | 'name-only' | 'user-invocable-only' | 'off';
 export type Stance = 'deny' | 'ask' | 'allow';
@@ -40,6 +44,8 @@ export interface Launch {
   args: readonly string[];
   env: Readonly<Record<string, string | undefined>>;
   trusted: boolean;
+  mode: Mode;
+  models: Models;
 }
 
 /** What stays the same for the life of a process. */
@@ -47,6 +53,8 @@ export interface Host extends Launch {
   disk: Disk;
   settings: Settings;
   deviations: Deviations;
+  /** The session's model. */
+  model: ModelFacts;
 }
 
 const OVERRIDES = ['on', 'name-only', 'user-invocable-only', 'off'];
@@ -106,7 +114,10 @@ export function readSettings(disk: Disk, launch: Launch): Settings {
 }
 
 export function hostOf(disk: Disk, launch: Launch, deviations: Deviations): Host {
-  return { ...launch, disk, deviations, settings: readSettings(disk, launch) };
+  const flag = flagValues(launch, '--model').at(-1);
+  const model = flag ? launch.models.named(flag) : launch.models.session;
+  if (!model) throw new Unobservable(`the model does not cover ${flag ? `the model ${flag}` : 'this profile'}`);
+  return { ...launch, disk, model, deviations: inMode(deviations, launch.mode), settings: readSettings(disk, launch) };
 }
 
 export function hasBundledSkills({ settings, env }: Host): boolean {

@@ -1,11 +1,12 @@
 import { HOME, locate, MANAGED, withPaths } from '../spec/paths.ts';
+import { choosesModel } from '../spec/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
   type Content,
   type SayStep,
   type Scenario,
   type Step,
-  USUAL_TOKENS,
+  tokensReported,
   watchedFiles,
 } from '../spec/scenario.ts';
 import { changesOf, launchOf, type Setup, setupOf } from '../spec/setup.ts';
@@ -14,10 +15,11 @@ import type { Event, Trace } from '../spec/trace.ts';
 import { Build } from './build.ts';
 import type { Deviations } from './deviations.ts';
 import { MemoryDisk } from './disk.ts';
+import { type Models, modelsOf } from './models.ts';
 import { PARTS, type Parts } from './parts.ts';
 import { vocabularyOf } from './phrases.ts';
 import { assertScenarioCovered } from './scope.ts';
-import { hostOf } from './settings.ts';
+import { hostOf, type Launch } from './settings.ts';
 import { Turn } from './turn.ts';
 
 class Simulation {
@@ -25,17 +27,19 @@ class Simulation {
   readonly #setup: Setup;
   readonly #deviations: Deviations;
   readonly #parts: Parts;
+  readonly #models: Models;
   readonly #disk = new MemoryDisk();
   readonly #events: Event[] = [];
   #build: Build;
   #step = 0;
   #batches = 0;
 
-  constructor(scenario: Scenario, deviations: Deviations, parts: Parts) {
+  constructor(scenario: Scenario, deviations: Deviations, parts: Parts, models: Models) {
     this.#scenario = scenario;
     this.#setup = setupOf(scenario);
     this.#deviations = deviations;
     this.#parts = parts;
+    this.#models = models;
     this.#disk.write(this.#setup.files);
     this.#disk.write(new Map([[this.#setup.start, { folder: true }]]));
     this.#build = this.#start(this.#setup);
@@ -47,8 +51,18 @@ class Simulation {
   };
 
   #start({ args, env }: Pick<Setup, 'args' | 'env'>, earlier?: { build: Build; resume: boolean }): Build {
-    const { start, trusted } = this.#setup;
-    const launch = { start, trusted, args, env, home: HOME, config: `${HOME}/.claude`, managed: MANAGED };
+    const { start, trusted, terminal } = this.#setup;
+    const launch: Launch = {
+      mode: terminal ? 'terminal' : 'headless',
+      models: this.#models,
+      start,
+      trusted,
+      args,
+      env,
+      home: HOME,
+      config: `${HOME}/.claude`,
+      managed: MANAGED,
+    };
     return new Build(hostOf(this.#disk, launch, this.#deviations), this.#disk, this.#parts, this.#emit, earlier);
   }
 
@@ -63,7 +77,8 @@ class Simulation {
           files: new Map(paths.map((path) => [path, this.#disk.read(path) ?? (this.#disk.exists(path) ? '' : null)])),
         });
     }
-    return { setup: this.#setup, events: this.#events, couldShow: vocabularyOf(this.#scenario, this.#setup) };
+    const model = choosesModel(this.#scenario) ? undefined : this.#models.session?.name;
+    return { setup: this.#setup, model, events: this.#events, couldShow: vocabularyOf(this.#scenario, this.#setup) };
   }
 
   #play(step: Step): void {
@@ -102,7 +117,7 @@ class Simulation {
       throw new OffScript(`step ${this.#step + 1}: no compaction happened`);
   }
 
-  #converse({ say, claude: moves = [], deny = [], usage = USUAL_TOKENS }: SayStep): void {
+  #converse({ say, claude: moves = [], deny = [], usage }: SayStep): void {
     const turn = new Turn(this.#build, withPaths(say), { denied: deny, paced: this.#setup.pace > 0 });
     if (!turn.open()) {
       if (moves.length > 0) throw new OffScript(`step ${this.#step + 1}: the turn ended with scripted replies unused`);
@@ -115,24 +130,29 @@ class Simulation {
       else if ('interject' in move) {
         interjection = withPaths(move.interject);
         if (!move.ending && index < moves.length - 1) continue;
-        turn.close(usage);
+        turn.close(tokensReported(usage));
         this.#converse({ say: interjection, claude: moves.slice(index + 1), deny, usage });
         return;
       } else {
         const calls = 'parallel' in move ? move.parallel : [move];
-        turn.call(calls, calls.length > 1 ? ++this.#batches : undefined, move.usage ?? USUAL_TOKENS);
+        turn.call(calls, calls.length > 1 ? ++this.#batches : undefined, tokensReported(move.usage));
         if (interjection !== undefined) this.#build.conversation.add(interjection);
         turn.request();
         if (interjection !== undefined) this.#emit({ kind: 'message', midTurn: true, text: interjection });
         interjection = undefined;
       }
     }
-    turn.close(usage);
+    turn.close(tokensReported(usage));
   }
 }
 
 /** Plays a scenario on the model. Throws `Unobservable` if the scenario is beyond it. */
-export function simulate(scenario: Scenario, deviations: Deviations = new Set(), parts: Parts = PARTS): Trace {
+export function simulate(
+  scenario: Scenario,
+  deviations: Deviations = new Set(),
+  parts: Parts = PARTS,
+  models: Models = modelsOf(),
+): Trace {
   assertScenarioCovered(scenario);
-  return new Simulation(scenario, deviations, parts).run();
+  return new Simulation(scenario, deviations, parts, models).run();
 }

@@ -5,6 +5,7 @@ import type { InvokeEvent, ToolEvent } from '../spec/trace.ts';
 import type { Build } from './build.ts';
 import { isInvalid, requestFor, useFile } from './file-tools.ts';
 import { NOT_RUN } from './injection.ts';
+import { isCurrent } from './models.ts';
 import { type Named, resolveName, variantsOf } from './names.ts';
 import type { Request } from './permissions.ts';
 import { alreadyLoaded, FORK_RESULT, launching, unknownSkill, variantsNote } from './phrases.ts';
@@ -17,7 +18,7 @@ import type { Skill } from './skill.ts';
 
 const MOST_STACKED = 6;
 
-type Outcome = Pick<InvokeEvent, 'outcome' | 'result'>;
+type Outcome = Pick<InvokeEvent, 'outcome' | 'result' | 'reloaded'>;
 
 /** One user message and all that follows from it. Grants and overrides last exactly as long. */
 export class Turn {
@@ -108,7 +109,8 @@ export class Turn {
       assertNotBuiltIn(name);
       build.emit({ kind: 'invoke', skill: name, by: 'user', args, outcome: 'refused' });
       this.#isBare = /[^\w:-]/.test(name);
-      return (this.#isBare || !build.host.deviations.has('unknown-name-stays-local')) && this.#say();
+      const goesToClaude = build.host.mode === 'headless' && !build.host.deviations.has('unknown-name-stays-local');
+      return (this.#isBare || goesToClaude) && this.#say();
     }
     return false;
   }
@@ -130,7 +132,10 @@ export class Turn {
     const { host, parts, conversation, saved, library } = this.#build;
     const { name, skill } = entry;
     if (skill.document.fields.hooks) throw beyond('hooks');
-    const text = parts.render(host, skill, { args, effort: this.#powers.effort ?? USUAL_EFFORT });
+    const text = parts.render(host, skill, {
+      args,
+      effort: this.#powers.effort ?? this.#powers.model.effort ?? USUAL_EFFORT,
+    });
     const body = parts.inject(host, skill, text, (script) => this.#runCommand(skill, script, by));
     if (body === undefined) return { outcome: 'refused' };
     if (skill.forks) {
@@ -142,6 +147,7 @@ export class Turn {
     }
     const isNew = parts.admit(host.deviations, { by, body, latest: saved.latest.get(name), inContext });
     saved.latest.set(name, body);
+    saved.lost.delete(name);
     this.#build.markInvoked(name, body);
     if (isNew) conversation.add(body, 'body');
     else conversation.add(alreadyLoaded(name));
@@ -149,6 +155,19 @@ export class Turn {
     this.#attachMentions(body);
     this.#powers.take(skill, by);
     return { outcome: isNew ? { body } : 'note', result: launching(name) };
+  }
+
+  /** Gives the earlier text of a skill that a compaction cut or dropped, and runs and grants nothing. */
+  #reload({ name }: Named, lost: ReadonlyMap<string, string>): Outcome | undefined {
+    const { host, saved, conversation } = this.#build;
+    const body = lost.get(name);
+    if (body === undefined || !host.deviations.has('current-models-reload') || !isCurrent(this.#powers.model))
+      return undefined;
+    saved.lost.delete(name);
+    saved.latest.set(name, body);
+    this.#build.markInvoked(name, body);
+    conversation.add(body, 'body');
+    return { outcome: { body }, reloaded: true, result: launching(name) };
   }
 
   #runCommand(skill: Skill, script: string, by: Invoker): string | undefined {
@@ -162,7 +181,11 @@ export class Turn {
     return stance === 'deny' || borrows ? undefined : NOT_RUN;
   }
 
-  #callSkill({ skill: asked, args = '' }: { skill: string; args?: string }, inContext: readonly string[]): InvokeEvent {
+  #callSkill(
+    { skill: asked, args = '' }: { skill: string; args?: string },
+    inContext: readonly string[],
+    lost: ReadonlyMap<string, string>,
+  ): InvokeEvent {
     const { host, parts, library } = this.#build;
     const name = asked.replace(/^\//, '');
     const refusal = { kind: 'invoke', skill: asked, by: 'claude', args, asked: false, outcome: 'refused' } as const;
@@ -174,7 +197,7 @@ export class Turn {
     }
     const { asked: prompted, allowed } = this.#authorise({ tool: 'Skill', name: entry.name, skill: entry.skill });
     if (allowed) this.#build.countUse(host.deviations.has('label-use-is-not-counted') ? name : entry.name);
-    const outcome = allowed ? this.#run(entry, args, 'claude', inContext) : refusal;
+    const outcome = allowed ? (this.#reload(entry, lost) ?? this.#run(entry, args, 'claude', inContext)) : refusal;
     const renamed = outcome.outcome !== 'refused' && entry.name !== asked && { skill: entry.name, calledAs: asked };
     return { ...refusal, ...outcome, ...renamed, asked: prompted };
   }
@@ -197,7 +220,8 @@ export class Turn {
     if (!this.#isBare) build.announce();
     this.#isBare = false;
     build.files.noticeChanges();
-    if (!build.parts.isFull(build.host, build.tokens)) return;
+    const size = { reported: build.tokens, unsent: build.conversation.unsent(build.tokens === 0) };
+    if (!build.parts.isFull(build.host, this.#powers.model, size)) return;
     this.#restored = build.compact('auto');
     if (this.#hasReply) this.#prose = '';
   }
@@ -209,13 +233,13 @@ export class Turn {
     this.#hasReply = true;
     for (const file of this.#restored.splice(0)) this.#build.loadMemoryFor(file);
     // The calls of one reply do not see each other's copies.
-    const inContext = conversation.bodies;
+    const [inContext, lost] = [conversation.bodies, new Map(this.#build.saved.lost)];
     const uses = calls.map(toolUseOf);
     const revoke = this.#powers.revocation();
     let prompted = false;
     for (const [index, use] of uses.entries()) {
       const event =
-        use.name === 'Skill' ? this.#callSkill(use.input as { skill: string }, inContext) : this.#callTool(use);
+        use.name === 'Skill' ? this.#callSkill(use.input as { skill: string }, inContext, lost) : this.#callTool(use);
       const isBetweenReads = uses[index - 1]?.name === 'Read' && uses[index + 1]?.name === 'Read';
       if (isBetweenReads && typeof event.outcome === 'object' && host.deviations.has('resume-loses-parallel-text'))
         conversation.unlinkLastBody();
@@ -231,7 +255,13 @@ export class Turn {
   /** Claude replies with text, which ends the turn. */
   close(usage: number): void {
     const build = this.#build;
-    build.emit({ kind: 'context', usage, model: this.#powers.model, effort: this.#powers.effort, ...build.view() });
+    build.emit({
+      kind: 'context',
+      usage,
+      model: this.#powers.model.name,
+      effort: this.#powers.effort,
+      ...build.view(),
+    });
     build.replied(usage);
   }
 }

@@ -1,18 +1,19 @@
-import { PINNED_MODEL } from '../spec/scenario.ts';
-import { flagValues, type Host } from './settings.ts';
+import type { ModelFacts } from '../spec/model-facts.ts';
+import { FULL_TOKENS } from '../spec/scenario.ts';
+import { estimateOf } from './estimate.ts';
+import { beyond } from './scope.ts';
+import { flagValues, type Host, hasBundledSkills } from './settings.ts';
 
-const USUAL_WINDOW = 200_000;
-const EXTENDED_WINDOW = 1_000_000;
 const LEAST_WINDOW = 100_000;
 /** Room for the summary. */
 const RESERVE = 33_000;
+/** What the build's own words may add to a request, without and with the bundled skills. */
+const OWN_WORDS = { few: 500, many: 6_000 };
 
-export function sessionModel(host: Host): string {
-  return flagValues(host, '--model').at(-1) ?? PINNED_MODEL;
-}
-
-export function modelWindow(host: Host): number {
-  return sessionModel(host).endsWith('[1m]') ? EXTENDED_WINDOW : USUAL_WINDOW;
+/** A conversation's size: what the API last reported, and the texts since. */
+export interface Size {
+  reported: number;
+  unsent: readonly string[];
 }
 
 /** `200000`, `200k`, `200` or `1M`. */
@@ -31,9 +32,22 @@ function chosenWindow(host: Host): number | undefined {
   return flag === 'auto' ? undefined : sizeOf(flag);
 }
 
-/** Whether a conversation of this many tokens is compacted before the next request. */
-export function isFull(host: Host, tokens: number): boolean {
+function thresholdOf(host: Host, { window, compactsAt = FULL_TOKENS }: ModelFacts): number {
+  const chosen = chosenWindow(host);
+  if (chosen !== undefined) return Math.min(Math.max(chosen, LEAST_WINDOW), window) - RESERVE;
+  return compactsAt < window / 2 && !host.deviations.has('million-compacts-early') ? window - RESERVE : compactsAt;
+}
+
+/** Whether a conversation is compacted before its next request to this model. */
+export function isFull(host: Host, model: ModelFacts, { reported, unsent }: Size): boolean {
   if (host.env.DISABLE_AUTO_COMPACT || host.settings.values.autoCompactEnabled === false) return false;
-  const window = Math.min(Math.max(chosenWindow(host) ?? Infinity, LEAST_WINDOW), modelWindow(host));
-  return tokens >= window - RESERVE;
+  const room = thresholdOf(host, model) - reported;
+  if (room <= 0) return true;
+  // No character counts for two tokens.
+  if (2 * unsent.reduce((sum, { length }) => sum + length, 0) + OWN_WORDS.many < room) return false;
+  const [least, most] = estimateOf(unsent.join('\n'), model, host.deviations);
+  const ownWords = reported === 0 && hasBundledSkills(host) ? OWN_WORDS.many : OWN_WORDS.few;
+  if (least < room && most + ownWords >= room)
+    throw beyond('a conversation this close to the threshold for compaction');
+  return least >= room;
 }

@@ -3,6 +3,8 @@ import type { Verdict } from '../spec/verdict.ts';
 
 export interface Probe {
   version: string;
+  /** The model that it ran on. A change of the default model may be the cause. */
+  model?: string;
   verdict: Verdict;
   reason?: string;
 }

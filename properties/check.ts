@@ -1,10 +1,11 @@
 import { budgetAt } from '../spec/budget.ts';
 import { judge } from '../spec/judge.ts';
 import { perObject } from '../spec/memo.ts';
-import { proofOf } from '../spec/narrate.ts';
+import { proofOf, screenOf } from '../spec/narrate.ts';
 import { abbreviate } from '../spec/paths.ts';
+import { flagsOf, inMode, MODES, type Mode } from '../spec/profile.ts';
 import type { BudgetEntry, Result, Run } from '../spec/result.ts';
-import { familyOf, type Rule, urlOf } from '../spec/rule.ts';
+import { familyOf, modesOf, type Rule, urlOf } from '../spec/rule.ts';
 import type { Scenario } from '../spec/scenario.ts';
 import { infoOf, messageOf, OffScript, type Subject, Unobservable } from '../spec/subject.ts';
 import type { Trace } from '../spec/trace.ts';
@@ -12,6 +13,7 @@ import type { Judgement } from '../spec/verdict.ts';
 import { isBefore } from '../spec/version.ts';
 import { commandLine } from './command-line.ts';
 import { estimateTokens } from './estimate.ts';
+import { overModes } from './modes.ts';
 
 export interface CheckOptions {
   /** Adds an estimate of real tokens to each budget. */
@@ -34,12 +36,12 @@ export function played(subject: Subject, scenario: Scenario): Promise<Played> {
 export function findingOf(
   outcome: Played,
   judgeTrace: (trace: Trace) => Judgement,
-): Pick<Result, 'verdict' | 'reason' | 'proofs' | 'amounts' | 'skipped'> {
+): Pick<Result, 'verdict' | 'reason' | 'proofs' | 'amounts' | 'skipped' | 'screen'> {
   if ('error' in outcome) {
     const reason = abbreviate(messageOf(outcome.error));
     return outcome.error instanceof Unobservable
       ? { verdict: 'unknown', reason, skipped: true }
-      : { verdict: 'error', reason };
+      : { verdict: 'error', reason, screen: screenOf(outcome.error) };
   }
   const { verdict, reason, violations, amounts } = judgeTrace(outcome.trace);
   const proofs = violations.slice(0, PROOFS_KEPT).map((violation) => proofOf(outcome.trace, violation));
@@ -84,7 +86,7 @@ async function resultOf(rule: Rule, subject: Subject, outcomes: Played[], option
     expected: finding.verdict !== 'error',
     witness: rule.scenario.title,
     budget: familyOf(rule.id) === 'compaction' ? await budgetOf(outcome, judgeTrace, options.estimates) : undefined,
-    repeat: commandLine('check', '--on', subject.name, '--rule', rule.id),
+    repeat: commandLine('check', '--on', subject.name, '--rule', rule.id, ...flagsOf(subject, 'both')),
   };
   if (rule.race && subject.kind === 'build' && !undecidedRun) {
     const race = { runs: findings.length, broken: findings.filter((run) => run.finding.verdict === 'violated').length };
@@ -108,21 +110,28 @@ async function resultOf(rule: Rule, subject: Subject, outcomes: Played[], option
 /** Those that wait for a file watcher start first, so that the others run meanwhile; then the longest. */
 function weightOf({ steps, terminal }: Scenario): number {
   const watches = steps.filter((step) => 'write' in step && step.reload === 'watch').length;
-  return 1_000 * watches + 10 * steps.filter((step) => 'restart' in step).length + (terminal ? 30 : 0) + steps.length;
+  return 1_000 * watches + 10 * steps.filter((step) => 'restart' in step).length + (terminal ? 10 : 0) + steps.length;
 }
 
-/** Judges each rule on its own scenario. Rules that share a scenario share its run. */
+/** Judges each rule on its own scenario, in each mode. Rules that share a scenario share its run. */
 export async function checkRules(subject: Subject, rules: readonly Rule[], options: CheckOptions = {}): Promise<Run> {
-  const results = new Map<Rule, Result>();
-  const scenarios = [...new Set(rules.map(({ scenario }) => scenario))].sort((a, b) => weightOf(b) - weightOf(a));
-  await Promise.all(
-    scenarios.map(async (scenario) => {
-      const own = rules.filter((rule) => rule.scenario === scenario);
-      const runs = Math.max(...own.map(({ race }) => race?.runs ?? 1));
-      const outcomes = await Promise.all(Array.from({ length: runs }, () => played(subject, scenario)));
-      for (const rule of own) results.set(rule, await resultOf(rule, subject, outcomes, options));
-      options.onProgress?.(results.size, rules.length);
+  const plays = [...new Set(rules.map(({ scenario }) => scenario))].flatMap((scenario) =>
+    MODES.flatMap((mode) => {
+      const own = rules.filter((rule) => rule.scenario === scenario && modesOf(rule, subject).includes(mode));
+      return own.length > 0 ? { mode, own, scenario: inMode(scenario, mode) } : [];
     }),
   );
-  return { subject: infoOf(subject), results: rules.flatMap((rule) => results.get(rule) ?? []) };
+  const results = new Map(rules.map((rule) => [rule, new Map<Mode, Result>()]));
+  let done = 0;
+  await Promise.all(
+    plays
+      .toSorted((a, b) => weightOf(b.scenario) - weightOf(a.scenario))
+      .map(async ({ mode, own, scenario }) => {
+        const runs = Math.max(...own.map(({ race }) => race?.runs ?? 1));
+        const outcomes = await Promise.all(Array.from({ length: runs }, () => played(subject, scenario)));
+        for (const rule of own) results.get(rule)?.set(mode, await resultOf(rule, subject, outcomes, options));
+        options.onProgress?.(++done, plays.length);
+      }),
+  );
+  return { subject: infoOf(subject), results: [...results.values()].map(overModes) };
 }

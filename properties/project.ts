@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import type { InertProject, InertSkill } from '../harness/files/project.ts';
 import { settings } from '../spec/authoring.ts';
 import { budgetAt } from '../spec/budget.ts';
+import type { Mode } from '../spec/profile.ts';
 import type { Result, Run } from '../spec/result.ts';
 import type { Scenario, Step } from '../spec/scenario.ts';
 import { infoOf, type Subject } from '../spec/subject.ts';
 import { bodyOf, type InvokeEvent, type Trace } from '../spec/trace.ts';
 import { undecided, type Verdict } from '../spec/verdict.ts';
 import { findingOf, played } from './check.ts';
+import { inEachMode, overModes } from './modes.ts';
 
 /** This many fit the budget together however long they are, so each shows what a compaction does to it alone. */
 const SKILLS_A_COMPACTION = 5;
@@ -81,7 +83,7 @@ function useAspects(trace: Trace, name: string): Record<string, Aspect> {
   };
 }
 
-async function resultsOf(
+async function resultsInMode(
   subject: Subject,
   scenario: Scenario,
   skills: readonly InertSkill[],
@@ -106,6 +108,17 @@ async function resultsOf(
       repeat,
     }));
   });
+}
+
+async function resultsOf(
+  subject: Subject,
+  scenario: Scenario,
+  ...rest: [skills: readonly InertSkill[], aspectsOf: typeof useAspects, repeat: string]
+): Promise<Result[]> {
+  const byRule = new Map<string, Map<Mode, Result>>();
+  for (const [mode, results] of await inEachMode(subject, scenario, (one) => resultsInMode(subject, one, ...rest)))
+    for (const result of results) byRule.set(result.rule, (byRule.get(result.rule) ?? new Map()).set(mode, result));
+  return [...byRule.values()].map(overModes);
 }
 
 /** How each of a project's own skills fares on a subject. */

@@ -4,6 +4,7 @@ import { judgeExpectations } from '../spec/expectations.ts';
 import { judge } from '../spec/judge.ts';
 import { perObject } from '../spec/memo.ts';
 import { evidenceOf } from '../spec/narrate.ts';
+import { flagsOf } from '../spec/profile.ts';
 import type { Result, Run } from '../spec/result.ts';
 import type { Invariant } from '../spec/rule.ts';
 import type { Scenario } from '../spec/scenario.ts';
@@ -12,6 +13,7 @@ import type { Trace } from '../spec/trace.ts';
 import type { Judgement } from '../spec/verdict.ts';
 import { budgetOf, type CheckOptions, findingOf, played } from './check.ts';
 import { commandLine } from './command-line.ts';
+import { inEachMode, overModes } from './modes.ts';
 
 export interface NamedScenario {
   /** Its file. */
@@ -59,11 +61,7 @@ export function judgeScenario(scenario: Scenario, trace: Trace): Judgement {
   };
 }
 
-export async function runScenario(
-  subject: Subject,
-  { name, scenario }: NamedScenario,
-  options: RunOptions = {},
-): Promise<Result> {
+async function runOnce(subject: Subject, { name, scenario }: NamedScenario, options: RunOptions): Promise<Result> {
   const outcome = await played(subject, scenario);
   const judgeTrace = perObject((trace: Trace) => judgeScenario(scenario, trace));
   const finding = findingOf(outcome, judgeTrace);
@@ -82,8 +80,21 @@ export async function runScenario(
     witness: scenario.title,
     budget: await budgetOf(outcome, judgeTrace, options.estimates),
     trace: options.trace && 'trace' in outcome ? evidenceOf(outcome.trace) : undefined,
-    repeat: commandLine('run', name.startsWith('-') ? `./${name}` : name, '--on', subject.name, '--trace'),
+    repeat: commandLine(
+      'run',
+      name.startsWith('-') ? `./${name}` : name,
+      '--on',
+      subject.name,
+      ...flagsOf(subject),
+      '--trace',
+    ),
   };
+}
+
+export async function runScenario(subject: Subject, named: NamedScenario, options: RunOptions = {}): Promise<Result> {
+  return overModes(
+    await inEachMode(subject, named.scenario, (scenario) => runOnce(subject, { ...named, scenario }, options)),
+  );
 }
 
 export async function runScenarios(

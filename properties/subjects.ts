@@ -1,16 +1,17 @@
 import which from 'which';
 import type { BuildOptions } from '../harness/build-subject.ts';
 import { modelSubject } from '../model/subject.ts';
+import { type Profile, profileOf } from '../spec/profile.ts';
 import type { Subject } from '../spec/subject.ts';
 import { isVersion } from '../spec/version.ts';
 
 /** `name` is `model`, `model@VERSION`, a version, `latest` or a path. By default: the `claude` on PATH, else `latest`. */
 export async function openSubject(name: string | undefined, options: BuildOptions = {}): Promise<Subject> {
-  if (name === 'model') return modelSubject();
+  if (name === 'model') return modelSubject(undefined, profileOf(options));
   if (name?.startsWith('model@')) {
     const version = name.slice('model@'.length);
     if (!isVersion(version)) throw new Error(`${name} is no subject: a version must follow model@`);
-    return modelSubject(version);
+    return modelSubject(version, profileOf(options));
   }
   const { buildSubject } = await import('../harness/build-subject.ts');
   if (name !== undefined) return buildSubject(name, options);
@@ -20,6 +21,12 @@ export async function openSubject(name: string | undefined, options: BuildOption
 }
 
 /** Stands in for a subject that could not be opened, so that each of its results is an error. */
-export function brokenSubject(name: string, error: unknown): Subject {
-  return { name, kind: 'build', version: isVersion(name) ? name : undefined, run: () => Promise.reject(error) };
+export function brokenSubject(name: string, profile: Profile, error: unknown): Subject {
+  return {
+    name,
+    kind: 'build',
+    version: isVersion(name) ? name : undefined,
+    ...profile,
+    run: () => Promise.reject(error),
+  };
 }

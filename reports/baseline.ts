@@ -1,70 +1,78 @@
-import type { Report, Result, Run } from '../spec/result.ts';
-import type { Verdict } from '../spec/verdict.ts';
-import { compareVersions, isBefore } from '../spec/version.ts';
-import shipped from './baseline.json' with { type: 'json' };
+import { MODES, type Mode } from '../spec/profile.ts';
+import { hasError, type Report, type Result, type Run } from '../spec/result.ts';
+import { gravestOf, type Verdict } from '../spec/verdict.ts';
+import { compareVersions } from '../spec/version.ts';
+import { expectedVerdict, nearest } from './shipped.ts';
 
-export interface Baseline {
-  /** The builds on which every rule was measured. */
-  builds: string[];
-  /** For each rule, its verdict from each version at which that was first measured. */
-  rules: Record<string, Record<string, Verdict>>;
-  /** For each rule that a race decides, how it fared over all the builds from its promise on. */
-  races: Record<string, { runs: number; broken: number }>;
+type Subject = Run['subject'];
+
+/** A run's results, each with its verdict by mode. One that states none is about all the modes of its run. */
+export function withModes({ subject, results }: Run): Result[] {
+  return results.map((result) => ({
+    modes: Object.fromEntries(subject.modes.map((mode) => [mode, result.verdict])),
+    ...result,
+  }));
 }
 
-export const SHIPPED = shipped as Baseline;
-
-/** The entry for a version, or else the nearest earlier one. */
-function nearest<T>(entries: readonly (readonly [string, T])[], version: string): readonly [string, T] | undefined {
-  return entries
-    .filter(([from]) => !isBefore(version, from))
-    .sort(([a], [b]) => compareVersions(a, b))
-    .at(-1);
+/** How near another run's profile is to a subject's. */
+function likeness(subject: Subject, other: Subject): number {
+  const sharedModes = subject.modes.filter((mode) => other.modes.includes(mode)).length;
+  return (
+    8 * Number(subject.modelFlag === other.modelFlag) + 4 * Number(subject.provider === other.provider) + sharedModes
+  );
 }
 
-/** Undefined where nothing is expected: before the promise, on a build that was not measured. */
-export function shippedVerdict(rule: string, since: string | undefined, version: string): Verdict | undefined {
-  const [from, verdict] = nearest(Object.entries(SHIPPED.rules[rule] ?? {}), version) ?? [];
-  const measuredAt = nearest(
-    [...SHIPPED.builds, ...(from ? [from] : [])].map((build) => [build, build] as const),
-    version,
-  )?.[0];
-  if (measuredAt === version && verdict) return verdict;
-  if (since && isBefore(version, since)) return undefined;
-  if (verdict && measuredAt && !(since && isBefore(measuredAt, since))) return verdict;
-  // What was measured before the promise says nothing of later builds, unless it still was so after it.
-  const next = SHIPPED.builds.find((build) => isBefore(version, build));
-  return verdict && next && shippedVerdict(rule, since, next) === verdict ? verdict : 'holds';
-}
-
-/** The verdicts that a team's own report has for a subject: those of its version, else the nearest earlier, else the oldest. */
-export function acceptedResults(baseline: Report, { kind, version = '' }: Run['subject']): Map<string, Result> {
+/** The run of a team's report that speaks for a subject: of its version, else the nearest earlier, else the oldest. */
+function runFor(baseline: Report, subject: Subject): Run | undefined {
   const runs = baseline.runs
-    .filter(({ subject }) => subject.kind === kind)
+    .filter((run) => run.subject.kind === subject.kind)
+    .toSorted((a, b) => likeness(subject, a.subject) - likeness(subject, b.subject))
     .map((run) => [run.subject.version ?? '', run] as const);
-  const run = (nearest(runs, version) ?? runs.sort(([a], [b]) => compareVersions(a, b))[0])?.[1];
-  const usable = run?.results.filter(({ verdict, skipped }) => verdict !== 'error' && !skipped) ?? [];
-  return new Map(usable.map((result) => [result.rule, result]));
+  const [oldest = ''] = runs.map(([version]) => version).sort(compareVersions);
+  return (nearest(runs, subject.version ?? '') ?? nearest(runs, oldest))?.[1];
 }
 
-function baselineFor(result: Result, { kind, version }: Run['subject']): Verdict | undefined {
-  if (result.race || (kind === 'model' && result.verdict === 'unknown')) return undefined;
+/** A result of another profile counts too, unless the shipped baseline shows that the profile matters to it. */
+function inProfileOf(subject: Subject, from: Subject, result: Result): Result {
+  const shipped = (profile: Subject, mode: Mode): Verdict | undefined =>
+    expectedVerdict(result, from.version ?? subject.version ?? '', profile, mode);
+  const modes = MODES.flatMap((mode) => {
+    const source = [mode, ...MODES].find((candidate) => result.modes?.[candidate]);
+    return source && shipped(subject, mode) === shipped(from, source) ? [[mode, result.modes?.[source]]] : [];
+  });
+  return { ...result, modes: Object.fromEntries(modes) };
+}
+
+/** The results that a team's own report has for a subject. */
+export function acceptedResults(baseline: Report, subject: Subject): Map<string, Result> {
+  const run = runFor(baseline, subject);
+  if (!run) return new Map();
+  const usable = withModes(run).filter((result) => !hasError(result) && !result.skipped);
+  return new Map(usable.map((result) => [result.rule, inProfileOf(subject, run.subject, result)]));
+}
+
+function shippedFor(result: Result, subject: Subject, mode: Mode): Verdict | undefined {
+  const { kind, version } = subject;
+  if (result.race || (kind === 'model' && result.modes?.[mode] === 'unknown')) return undefined;
   if (version === undefined) return result.source === 'docs' ? 'holds' : undefined;
-  const verdict = shippedVerdict(result.rule, result.since, version);
+  const verdict = expectedVerdict(result, version, subject, mode);
   return kind === 'model' && verdict === 'unknown' ? undefined : verdict;
 }
 
 /** Marks each result as expected or not. A team's baseline comes before the shipped one, rule by rule. */
 export function withExpectations(run: Run, own?: Report): Run {
   const accepted = own && acceptedResults(own, run.subject);
-  const results = run.results.map((result) => {
-    const baseline = result.skipped
-      ? undefined
-      : (accepted?.get(result.rule)?.verdict ?? baselineFor(result, run.subject));
+  const results = withModes(run).map((result) => {
+    const due = MODES.flatMap((mode): [Mode, Verdict][] => {
+      const verdict = accepted?.get(result.rule)?.modes?.[mode] ?? shippedFor(result, run.subject, mode);
+      return verdict && result.modes?.[mode] && !result.skipped ? [[mode, verdict]] : [];
+    });
+    const verdicts = due.map(([, verdict]) => verdict);
     return {
       ...result,
-      baseline,
-      expected: result.verdict !== 'error' && (baseline ?? result.verdict) === result.verdict,
+      baseline: gravestOf(verdicts),
+      baselineModes: new Set(verdicts).size > 1 ? Object.fromEntries(due) : undefined,
+      expected: !hasError(result) && due.every(([mode, verdict]) => result.modes?.[mode] === verdict),
     };
   });
   return { ...run, results };

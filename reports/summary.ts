@@ -1,3 +1,4 @@
+import { MODES, type Profile } from '../spec/profile.ts';
 import type { Result, Run } from '../spec/result.ts';
 import { familyOf } from '../spec/rule.ts';
 
@@ -7,9 +8,34 @@ export interface Score {
   of: number;
 }
 
-export function labelOf({ name, kind, version }: Run['subject']): string {
+export function buildLabelOf({ name, kind, version }: Run['subject']): string {
   if (!name || !version) return name ?? version ?? kind;
   return kind === 'model' || name === version ? name : `${name} (${version})`;
+}
+
+/** How a build was run, in a few words each. */
+export function waysOf({ model, modelFlag, provider, modes }: Profile & { model?: string }): string[] {
+  const size = /\[1m\]$/i.exec(modelFlag ?? '')?.[0] ?? '';
+  return [
+    modelFlag ? (model ? model + size : modelFlag) : `${model ?? 'its model'} by default`,
+    ...(provider === 'anthropic' ? [] : [provider]),
+    modes.length > 1 ? 'both modes' : modes.join(),
+  ];
+}
+
+export function labelOf(subject: Run['subject']): string {
+  return `${buildLabelOf(subject)} [${waysOf(subject).join(', ')}]`;
+}
+
+/** Labels for the columns of a table. They leave out the ways of running that all share. */
+export function shortLabelsOf(subjects: readonly Run['subject'][]): string[] {
+  const ways = subjects.map(waysOf);
+  const builds = subjects.map(buildLabelOf);
+  return builds.map((build, index) => {
+    const namesakes = ways.filter((_, other) => builds[other] === build);
+    const own = ways[index]?.filter((way) => !namesakes.every((others) => others.includes(way))) ?? [];
+    return own.length > 0 ? `${build} [${own.join(', ')}]` : build;
+  });
 }
 
 export function scoreOf(results: readonly Result[]): Score {
@@ -52,17 +78,29 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
   return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${number === 1 ? noun : plural}`;
 }
 
+/** The mode that a verdict is limited to, if the other mode gave another or none. */
+export function limitOf({ verdict, modes = {}, reason }: Pick<Result, 'verdict' | 'modes' | 'reason'>): string {
+  const [mode, ...more] = MODES.filter((candidate) => modes[candidate] === verdict);
+  if (!mode || more.length > 0 || verdict === 'unknown') return '';
+  const other = mode === 'headless' ? 'terminal' : 'headless';
+  if (modes[other] === 'holds') return `, ${mode} only`;
+  return modes[other] || (reason && verdict !== 'error') ? `, ${mode} (${other}: ${modes[other] ?? 'not tried'})` : '';
+}
+
 /** A verdict in words, with what else a reader needs in order to weigh it. */
 export function verdictText(result: Result): string {
-  const { verdict, race, expected, baseline, source, scored } = result;
+  const { verdict, race, expected, baseline, baselineModes, source, scored } = result;
   if (race) return `race (broken in ${race.broken} of ${race.runs})`;
-  if (verdict === 'error') return verdict;
+  const limit = limitOf(result);
+  if (verdict === 'error') return verdict + limit;
   if (source === 'user' && verdict !== 'unknown') {
-    if (baseline !== 'violated') return verdict === 'holds' ? 'pass' : 'fail';
-    return verdict === 'holds' ? 'pass (listed as bad)' : 'fail (known)';
+    const word = (verdict === 'holds' ? 'pass' : 'fail') + limit;
+    return baseline === 'violated' ? `${word} (${verdict === 'holds' ? 'listed as bad' : 'known'})` : word;
   }
-  if (!expected && source !== 'user') return `${verdict} (expected: ${baseline})`;
-  if (verdict !== 'violated') return verdict;
-  if (source === 'docs' && !scored) return 'violated (not yet promised)';
-  return baseline === 'violated' ? 'violated (known)' : verdict;
+  const word = verdict + limit;
+  if (!expected && source !== 'user' && baseline)
+    return `${word} (expected: ${baseline}${limitOf({ verdict: baseline, modes: baselineModes })})`;
+  if (verdict !== 'violated') return word;
+  if (source === 'docs' && !scored) return `${word} (not yet promised)`;
+  return baseline === 'violated' ? `${word} (known)` : word;
 }

@@ -1,112 +1,110 @@
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { cachedBuilds, fetchBuild, pruneBuilds, publishedVersions } from '../harness/builds/cache.ts';
-import { readReport } from '../harness/files/report-file.ts';
 import { writeText } from '../harness/files/text-file.ts';
-import { versionsBetween } from '../properties/bisect.ts';
-import { SHIPPED } from '../reports/baseline.ts';
+import { FIRST_IN_TERMINAL } from '../harness/play/abilities.ts';
+import { type Changes, changesOf, nearest, SHIPPED, type Variant } from '../reports/shipped.ts';
 import { RULES, selectRules } from '../spec/catalogue.ts';
-import type { Verdict } from '../spec/verdict.ts';
-import { compareVersions, isBefore } from '../spec/version.ts';
+import { profileOf, SONNET_4_6 } from '../spec/profile.ts';
+import { modesOf, type Rule } from '../spec/rule.ts';
+import { isBefore } from '../spec/version.ts';
+import { type Answers, historyOf } from './baseline/history.ts';
+import { COLUMNS, type Found, MODEL_KEYS } from './baseline/questions.ts';
 import { runIsolated } from './isolation.ts';
 
-// Measures the catalogue on real builds, and finds the exact version of each change. With globs, only those rules.
+// Measures the catalogue and the Claude models on real builds, and finds the exact version of each change.
+// With globs, only those rules. With --column, only headless, terminal, claude-sonnet-4-6 or models.
 
-const MEASURED = [
-  '2.1.0',
-  '2.1.50',
-  '2.1.100',
-  '2.1.150',
-  '2.1.200',
-  '2.1.220',
-  '2.1.240',
-  '2.1.260',
-  '2.1.280',
-  '2.1.300',
-  '2.1.330',
-];
-const BISECTED_FROM = '2.1.200';
-const ATTEMPTS = 2;
+const MEASURED = [0, 50, 100, 150, 200, 220, 240, 260, 280, 300, 330].map((patch) => `2.1.${patch}`);
 
-type Verdicts = Map<string, Verdict>;
-
-const globs = process.argv.slice(2);
-const ids = selectRules(globs).map(({ id }) => id);
-const races = Object.fromEntries(Object.entries(SHIPPED.races).filter(([id]) => !ids.includes(id)));
+const { values, positionals: globs } = parseArgs({
+  options: { column: { type: 'string', multiple: true } },
+  allowPositionals: true,
+});
+const columns = values.column ?? [...Object.keys(COLUMNS), ...(globs.length > 0 ? [] : ['models'])];
 const published = await publishedVersions();
-const builds = globs.length > 0 ? SHIPPED.builds : [...MEASURED, ...published.slice(-1)];
+const builds = globs.length > 0 || values.column ? SHIPPED.builds : [...MEASURED, ...published.slice(-1)];
 const wasCached = new Set(cachedBuilds().map(({ version }) => version));
 const scratch = mkdtempSync(join(tmpdir(), 'baseline-'));
-const measurements = new Map<string, Verdicts>();
+const races: Found['races'] = [];
 
-async function measure(version: string, rules: string[]): Promise<Verdicts> {
+const isInBothModes = (rule: Rule): boolean => modesOf(rule, profileOf({ mode: 'both' })).length > 1;
+
+function questionsOf(column: string): string[] {
+  if (column === 'models') return MODEL_KEYS;
+  const rules = selectRules(globs).filter((rule) => column === 'headless' || !rule.race);
+  return rules.filter((rule) => column !== 'terminal' || isInBothModes(rule)).map(({ id }) => id);
+}
+
+async function measure(version: string, questions: string[]): Promise<Answers> {
   await fetchBuild(version);
-  const [verdicts, file] = [new Map<string, Verdict>(), join(scratch, `${version}.json`)];
-  let open = rules;
-  for (let attempt = 0; attempt < ATTEMPTS && open.length > 0; attempt++) {
-    await runIsolated('node', [
-      'bin/skill-conformance.js',
-      'check',
-      '--on',
-      version,
-      ...open.flatMap((id) => ['--rule', id]),
-      '--out',
-      file,
-    ]);
-    for (const { rule, verdict, reason, race, since = '' } of readReport(file).runs[0]?.results ?? []) {
-      if (race && !isBefore(version, since))
-        races[rule] = { runs: race.runs + (races[rule]?.runs ?? 0), broken: race.broken + (races[rule]?.broken ?? 0) };
-      if (verdict === 'error') console.error(`${rule} on ${version}: ${reason}`);
-      else verdicts.set(rule, verdict);
-    }
-    open = open.filter((id) => !verdicts.has(id));
-  }
-  if (open.length > 0) process.exitCode = 1;
+  const file = join(scratch, version);
+  const isAskable = (question: string): boolean =>
+    !question.startsWith('terminal ') || !isBefore(version, FIRST_IN_TERMINAL);
+  writeFileSync(file, JSON.stringify(questions.filter(isAskable)));
+  console.error(`${version}: ${questions.length} to measure`);
+  if (await runIsolated('tsx', ['scripts/baseline/ask.ts', version, file])) process.exitCode = 1;
+  const found: Partial<Found> = JSON.parse(readFileSync(file, 'utf8'));
+  races.push(...(found.races ?? []));
   if (!builds.includes(version)) await pruneBuilds(0, (cached) => cached === version && !wasCached.has(cached));
-  measurements.set(version, verdicts);
-  return verdicts;
+  return new Map(Object.entries(found.answers ?? {}));
 }
 
-/** One bisection serves all the rules that differ between two builds, so each build is fetched once. */
-async function narrow(versions: string[], first: Verdicts, last: Verdicts): Promise<void> {
-  const changed = [...last.keys()].filter((id) => first.has(id) && first.get(id) !== last.get(id));
-  if (changed.length === 0 || versions.length <= 2) return;
-  const middle = Math.floor(versions.length / 2);
-  const verdicts = await measure(versions[middle] ?? '', changed);
-  await Promise.all([
-    narrow(versions.slice(0, middle + 1), first, verdicts),
-    narrow(versions.slice(middle), verdicts, last),
-  ]);
+const questions = columns.flatMap((column) => questionsOf(column).map((question) => `${column} ${question}`));
+const history = await historyOf(questions, builds, published, measure);
+rmSync(scratch, { recursive: true });
+
+function changesIn(id: string, variant?: Variant): Changes {
+  return (history.get(`${variant ?? 'headless'} ${id}`) as Changes | undefined) ?? changesOf(id, variant);
 }
 
-for (const version of builds) await measure(version, ids);
-for (const [index, version] of builds.entries()) {
-  const previous = builds[index - 1];
-  if (!previous || isBefore(previous, BISECTED_FROM)) continue;
-  await narrow(
-    versionsBetween(published, previous, version),
-    measurements.get(previous) ?? new Map(),
-    measurements.get(version) ?? new Map(),
+function differs(rule: Rule, variant: Variant): boolean {
+  if (variant === 'terminal' && !isInBothModes(rule)) return false;
+  const [usual = [], own = []] = [undefined, variant].map((column) => Object.entries(changesIn(rule.id, column)));
+  const versions = [...usual, ...own].map(([version]) => version).filter((version) => nearest(own, version));
+  return versions.some((version) => !isDeepStrictEqual(nearest(usual, version)?.[1], nearest(own, version)?.[1]));
+}
+
+/** JSON with one line for each entry, so that a change reads well in a diff. */
+function inLines(entries: [string, unknown][], indent: string): string {
+  return `{\n${entries.map(([key, value]) => `${indent}  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n${indent}}`;
+}
+
+const rates = RULES.filter(({ race }) => race).map(({ id }) => {
+  const own = races.filter(({ rule }) => rule === id);
+  const total = (key: 'runs' | 'broken'): number => own.reduce((sum, race) => sum + race[key], 0);
+  return [id, own.length > 0 ? { runs: total('runs'), broken: total('broken') } : SHIPPED.races[id]];
+});
+const steady = RULES.filter(({ race }) => !race);
+const variants = (['terminal', SONNET_4_6] as const).map((variant) => {
+  const entries = steady
+    .filter((rule) => differs(rule, variant))
+    .map(({ id }): [string, Changes] => [id, changesIn(id, variant)]);
+  return `    "${variant}": ${inLines(entries, '    ')}`;
+});
+const parts = [
+  `"builds": ${JSON.stringify(builds)}`,
+  `"races": ${JSON.stringify(Object.fromEntries(rates))}`,
+  `"rules": ${inLines(
+    steady.map(({ id }) => [id, changesIn(id)]),
+    '  ',
+  )}`,
+  `"variants": {\n${variants.join(',\n')}\n  }`,
+];
+writeText('reports/baseline.json', `{\n  ${parts.join(',\n  ')}\n}\n`);
+
+if (columns.includes('models')) {
+  const factsOf = (key: string): object =>
+    Object.fromEntries(
+      Object.entries(history.get(`models ${key}`) ?? {}).map(([version, json]) => [version, JSON.parse(json)]),
+    );
+  writeText(
+    'model/models.json',
+    `${inLines(
+      MODEL_KEYS.map((key) => [key, factsOf(key)]),
+      '',
+    )}\n`,
   );
 }
-
-function changesOfRule(id: string): Record<string, Verdict> {
-  const known = [...measurements]
-    .sort(([a], [b]) => compareVersions(a, b))
-    .flatMap(([version, verdicts]) => (verdicts.has(id) ? [[version, verdicts.get(id)] as const] : []));
-  return Object.fromEntries(known.filter(([, verdict], index) => verdict !== known[index - 1]?.[1])) as Record<
-    string,
-    Verdict
-  >;
-}
-
-const lines = RULES.filter(({ race }) => !race).map(
-  ({ id }) => `    "${id}": ${JSON.stringify(ids.includes(id) ? changesOfRule(id) : (SHIPPED.rules[id] ?? {}))}`,
-);
-writeText(
-  'reports/baseline.json',
-  `{\n  "builds": ${JSON.stringify(builds)},\n  "races": ${JSON.stringify(races)},\n  "rules": {\n${lines.join(',\n')}\n  }\n}\n`,
-);
-await rm(scratch, { recursive: true });

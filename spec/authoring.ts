@@ -70,3 +70,6 @@ export function hook(event: string, run: string, matcher = ''): Record<string, o
 
 /** Settings under which the listing holds only the scenario's own skills. */
 export const NO_BUNDLED = { disableBundledSkills: true, skillOverrides: { 'plugin-authoring': 'off' } };
+
+/** Flags for the build's current Opus with the 1M window. On the Anthropic API, that is the default model. */
+export const MILLION = ['--model', 'opus[1m]'];

@@ -2,6 +2,7 @@ import { familyOf, type Invariant, type Rule } from './rule.ts';
 import { rules as compactionBudget } from './rules/compaction/budget.ts';
 import { rules as compactionEdges } from './rules/compaction/edges.ts';
 import { rules as dedupEdges } from './rules/dedup/edges.ts';
+import { rules as dedupReload } from './rules/dedup/reload.ts';
 import { rules as dedupRepeats } from './rules/dedup/repeats.ts';
 import { rules as discoveryOnAccess } from './rules/discovery/on-access.ts';
 import { rules as discoveryRoots } from './rules/discovery/roots.ts';
@@ -32,6 +33,7 @@ import { rules as resumeSession } from './rules/resume/session.ts';
 import { rules as survivalMemory } from './rules/survival/memory.ts';
 import { rules as terminalMenu } from './rules/terminal/menu.ts';
 import { rules as visibilityGates } from './rules/visibility/gates.ts';
+import { rules as windowModels } from './rules/window/models.ts';
 import { rules as windowThreshold } from './rules/window/threshold.ts';
 
 /** In the order of a skill's life. */
@@ -66,6 +68,7 @@ export const RULES: readonly Rule[] = [
   compactionEdges,
   dedupEdges,
   dedupRepeats,
+  dedupReload,
   discoveryOnAccess,
   discoveryRoots,
   discoveryStartup,
@@ -96,6 +99,7 @@ export const RULES: readonly Rule[] = [
   terminalMenu,
   visibilityGates,
   windowThreshold,
+  windowModels,
 ]
   .flat()
   .sort((a, b) => FAMILIES.indexOf(familyOf(a.id)) - FAMILIES.indexOf(familyOf(b.id)));

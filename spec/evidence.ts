@@ -15,6 +15,7 @@ export const PLACES = {
   output: 'the output',
   log: 'the debug log',
   screen: 'the screen',
+  notices: 'the debug log and the screen',
 } as const;
 
 export function observable<T>(value: T | undefined, what: string): T {
@@ -62,6 +63,7 @@ export class Evidence {
   get texts(): readonly string[] {
     const { place } = this;
     if (place === 'output' || place === 'log' || place === 'screen') return [this.shown(place, PLACES[place])];
+    if (place === 'notices') return [this.shown('log', PLACES.log), this.all('shown').at(-1)?.screen ?? ''];
     if (place === 'results')
       return this.calls('invoke', 'tool').flatMap((call) =>
         'by' in call && call.by === 'user' ? [] : observable(call.result, PLACES.results),

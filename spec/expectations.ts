@@ -131,10 +131,11 @@ const CHECKS: { [K in keyof Checks]: (wanted: Checks[K], evidence: Evidence) => 
     }),
   listingLength: (wanted, { request }) =>
     measured('characters in the listing', wanted, observable(request.listings, "the listing's text")[0]?.length ?? 0),
-  model: (wanted, { request }) => ({
-    ...same('the model', wanted, request.model),
-    met: observable(request.model, 'the model').includes(wanted),
-  }),
+  model: (wanted, { request, trace }) => {
+    const model = observable(request.model, 'the model');
+    if (wanted === 'inherit') return same('the model', observable(trace.model, "the session's own model"), model);
+    return { ...same('the model', wanted, model), met: model.includes(wanted) };
+  },
   effort: (wanted, { request }) => same('the effort', wanted, observable(request.effort, 'the effort')),
   thinking: (wanted, { request }) => same('thinking', wanted, observable(request.thinking, 'thinking')),
   offered: state('offered', offeredState),
@@ -219,7 +220,7 @@ export function judgeExpectations(scenario: Scenario, trace: Trace, id?: string)
           if (expectation.control) continue;
           tally.check(met, () => ({ events, expected: `in step ${number + 1}, ${expected}`, seen }));
           // What a build prints for people varies from run to run.
-          if (amount && !['log', 'screen', 'output'].includes(expectation.in ?? ''))
+          if (amount && !['log', 'screen', 'output', 'notices'].includes(expectation.in ?? ''))
             tally.measure(`step ${number + 1}, ${amount[0]}`, amount[1]);
         }
       } catch (error) {

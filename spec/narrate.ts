@@ -27,8 +27,9 @@ function tellInvocation(event: InvokeEvent, quoting: boolean): string {
     refused: 'it does not run',
     forked: 'it runs as a fork',
   };
+  const added = event.reloaded ? 'nothing runs, and its earlier text is added' : 'its text is added';
   const ending =
-    typeof event.outcome === 'string' ? endings[event.outcome] : `its text is added (${tokensOf(body ?? '')} tokens)`;
+    typeof event.outcome === 'string' ? endings[event.outcome] : `${added} (${tokensOf(body ?? '')} tokens)`;
   return `${action}${args}: ${ending}`;
 }
 
@@ -94,17 +95,19 @@ export function proofOf(trace: Trace, { events, expected, seen }: Violation): Pr
   return { steps, expected, seen };
 }
 
+function linesOf(screen: string): string[] {
+  return screen
+    .split('\n')
+    .flatMap((line) => (line.trim() ? `│ ${abbreviate(line).replace(/([─▔╌]{40})[─▔╌]+/, '$1')}` : []));
+}
+
 function detailsOf(event: Event): string[] {
   const body = event.kind === 'invoke' && bodyOf(event);
   if (body) return [`text ${quote(body, 400)}`];
   if ((event.kind === 'invoke' || event.kind === 'tool') && event.result) return [`result ${quote(event.result, 200)}`];
   if (event.kind !== 'shown') return [];
   const output = event.output?.replace(/Scripted answer \d+\./g, '').trim();
-  const screen = event.screen?.split('\n').filter((line) => line.trim()) ?? [];
-  return [
-    ...(output && !event.screen ? [`output ${quote(output, 400)}`] : []),
-    ...screen.map((line) => `│ ${abbreviate(line)}`),
-  ];
+  return [...(output && !event.screen ? [`output ${quote(output, 400)}`] : []), ...linesOf(event.screen ?? '')];
 }
 
 /** The evidence of every step of a scenario. */
@@ -113,4 +116,12 @@ export function evidenceOf(trace: Trace): string[] {
     const told = tell(event, true);
     return [...(told ? [placeOf(event) + told] : []), ...detailsOf(event).map((line) => `    ${line}`)];
   });
+}
+
+const SCREEN_LINES = 30;
+
+/** The last lines that a terminal showed when an error came. */
+export function screenOf(error: unknown): string[] | undefined {
+  const { screen } = Object(error) as { screen?: string };
+  return screen === undefined ? undefined : linesOf(screen).slice(-SCREEN_LINES);
 }

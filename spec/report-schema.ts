@@ -1,9 +1,12 @@
 import { z } from 'zod';
+import { MODES, PROVIDERS, SONNET_4_6 } from './profile.ts';
 
 // Unknown fields are kept, and most have a default, so that a baseline may be cut down or written by hand.
 
 const verdict = z.enum(['holds', 'violated', 'unknown', 'error']);
 const whole = z.int().min(0);
+
+const mode = z.enum(MODES);
 
 export const proof = z.object({ steps: z.array(z.string()), expected: z.string(), seen: z.string() });
 
@@ -22,12 +25,15 @@ export const result = z.looseObject({
   url: z.string().optional(),
   since: z.string().optional().describe('The version from which it is promised'),
   form: z.enum(['invariant', 'example']).default('example'),
-  verdict,
+  verdict: verdict.describe('Violated if it is violated in either mode'),
+  modes: z.partialRecord(mode, verdict).optional().describe('The verdict in each mode that it was played in'),
   scored: z.boolean().default(false).describe('Whether it is a docs rule, on a version for which it is promised'),
   expected: z.boolean().default(true).describe('Whether the baseline, or knownBad, leads one to expect the verdict'),
   baseline: verdict.optional().describe('The verdict that was expected, if any was'),
+  baselineModes: z.partialRecord(mode, verdict).optional().describe('The same for each mode, where they differ'),
   skipped: z.boolean().optional().describe('The subject or the machine could not play the scenario'),
   reason: z.string().optional().describe('Why the verdict is unknown or error'),
+  screen: z.array(z.string()).optional().describe('What the terminal showed when the error came'),
   witness: z.string().default('').describe('The title of the scenario that was run'),
   proofs: z.array(proof).optional(),
   amounts: z.record(z.string(), z.number()).optional(),
@@ -38,11 +44,23 @@ export const result = z.looseObject({
   repeat: z.string().default('').describe('The command that repeats it'),
 });
 
-const subject = z.object({
+const statedSubject = z.object({
   name: z.string().optional().describe('How it was named after --on'),
   kind: z.enum(['model', 'build']).default('build'),
   version: z.string().optional(),
+  model: z.string().optional().describe("The session's model, as the requests name it"),
+  modelFlag: z.string().optional().describe("What --model was given; absent for the build's own default"),
+  provider: z.enum(PROVIDERS).optional(),
+  modes: z.array(mode).min(1).optional(),
 });
+
+/** A report with no profile is from before there were any. */
+const subject = statedSubject.transform(({ provider, modes, ...stated }) => ({
+  ...stated,
+  ...(!stated.model && !provider && !modes && { model: SONNET_4_6, modelFlag: SONNET_4_6 }),
+  provider: provider ?? 'anthropic',
+  modes: modes ?? ['headless' as const],
+}));
 
 export const run = z.looseObject({
   subject,

@@ -10,3 +10,8 @@ export type FuzzRun = z.infer<typeof schema.fuzzRun>;
 export type Report = z.infer<typeof schema.report>;
 
 export const REPORT_SCHEMA = 1;
+
+/** A violation in one mode does not hide an error in the other. */
+export function hasError({ verdict, modes = {} }: Result): boolean {
+  return verdict === 'error' || Object.values(modes).includes('error');
+}

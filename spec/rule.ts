@@ -1,3 +1,4 @@
+import { type Mode, modesFor, type Profile } from './profile.ts';
 import type { Expectation, Scenario } from './scenario.ts';
 import type { Trace } from './trace.ts';
 import type { Tally } from './verdict.ts';
@@ -18,6 +19,8 @@ export interface Claim {
   since?: string;
   /** Set where the build decides by a race: the scenario runs this many times, and only the rate is reported. */
   race?: { runs: number };
+  /** Set if it is about one mode, and its scenario also serves rules that are not. */
+  mode?: Mode;
 }
 
 interface RuleBase extends Claim {
@@ -47,7 +50,7 @@ export function docs(page: string, section: string): Source {
 }
 
 /** A source, with what else may be said of a claim. */
-export type Basis = Source & Pick<Claim, 'since' | 'race'>;
+export type Basis = Source & Pick<Claim, 'since' | 'race' | 'mode'>;
 
 export function since(version: string, basis: Basis): Basis {
   return { ...basis, since: version };
@@ -55,6 +58,15 @@ export function since(version: string, basis: Basis): Basis {
 
 export function racy(runs: number, basis: Basis): Basis {
   return { ...basis, race: { runs } };
+}
+
+export function only(mode: Mode, basis: Basis): Basis {
+  return { ...basis, mode };
+}
+
+/** A rule is judged in each mode of a profile, unless it is about one. */
+export function modesOf({ mode, scenario }: Rule, profile: Profile): Mode[] {
+  return mode ? [mode] : modesFor(scenario, profile);
 }
 
 export function changelog(version: string): Basis {
@@ -79,8 +91,8 @@ export type StateClaim = (id: string, basis: Basis, claim: string, expectation: 
 /** The rules that one scenario carries. */
 export function examples(write: (claim: StateClaim) => Scenario): Example[] {
   const claims: Omit<Example, 'scenario'>[] = [];
-  const scenario = write((id, { since = DOCS_SNAPSHOT.version, race, ...source }, claim, expectation) => {
-    claims.push({ id, claim, source, since, race, form: 'example' });
+  const scenario = write((id, { since = DOCS_SNAPSHOT.version, race, mode, ...source }, claim, expectation) => {
+    claims.push({ id, claim, source, since, race, mode, form: 'example' });
     return { ...expectation, rule: id };
   });
   return claims.map((claim) => ({ ...claim, scenario }));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.ts';
+import { PROVIDERS } from './profile.ts';
 
 const path = z.string().min(1).max(LIMITS.pathLength);
 const names = z.array(z.string().min(1));
@@ -36,7 +37,7 @@ export const expectation = z.strictObject({
   rule: z.union([z.string(), names]).optional().describe('The claim or claims that these expectations belong to'),
   control: z.boolean().optional().describe('If this fails, the scenario is at fault and the result is an error'),
   in: z
-    .enum(['request', 'system', 'messages', 'fork', 'summary', 'results', 'output', 'log', 'screen'])
+    .enum(['request', 'system', 'messages', 'fork', 'summary', 'results', 'output', 'log', 'screen', 'notices'])
     .optional()
     .describe("Where to look; by default the turn's last request"),
   count: counts.optional().describe('Occurrences of each text'),
@@ -47,7 +48,7 @@ export const expectation = z.strictObject({
   undescribed: names.optional().describe('Skills listed by name alone'),
   description: z.record(z.string(), z.string()).optional().describe('The exact listed description of each skill'),
   listingLength: amount.optional().describe('Characters in the first listing'),
-  model: z.string().optional().describe('A text in the name of the model asked'),
+  model: z.string().optional().describe("A text in the name of the model asked, or inherit for the session's own"),
   effort: z.string().optional().describe('The effort level asked for'),
   thinking: z.boolean().optional().describe('Whether thinking was on'),
   offered: names.optional().describe('Tools offered to Claude'),
@@ -73,7 +74,10 @@ export const expectation = z.strictObject({
 });
 
 const expect = z.union([expectation, z.array(expectation)]).optional();
-const usage = z.int().min(0).optional().describe('The input tokens that the API reports with this reply');
+const usage = z
+  .union([whole, z.literal('full')])
+  .optional()
+  .describe('The input tokens that the API reports with this reply; full fills any window');
 
 export const call = z.union([
   z.strictObject({ skill: z.string().min(1), args: z.string().optional(), usage }),
@@ -145,7 +149,11 @@ export const scenario = z.strictObject({
   files: z.record(path, content).optional().describe('Relative to a fresh git repository; ~/ is the home folder'),
   git: z.boolean().optional().describe('false leaves the folder without a .git'),
   trusted: z.boolean().optional().describe('Whether the user has accepted the trust dialog for the start folder'),
-  terminal: z.boolean().optional().describe('Runs the build in a pseudo-terminal, not headless'),
+  terminal: z
+    .boolean()
+    .optional()
+    .describe('true runs the build in a pseudo-terminal and false headless, whatever --mode says'),
+  provider: z.enum(PROVIDERS).optional().describe('Whose API is scripted, whatever --provider says'),
   start: path.optional().describe('The folder to start in'),
   args: z.array(z.string()).optional().describe('Further flags for the build'),
   env: z.record(z.string(), z.string()).optional(),

@@ -11,17 +11,23 @@ export type Content = z.infer<typeof schema.content>;
 export type Expectation = z.infer<typeof schema.expectation>;
 export type Amount = z.infer<typeof schema.amount>;
 
-/** The model that builds are started with, unless `args` names another. Thresholds and reminders vary with it. */
-export const PINNED_MODEL = 'claude-sonnet-4-6';
-
 /** What a `write` call writes when the scenario does not say. */
 export const DEFAULT_CONTENT = 'written by the scenario\n';
 
 /** The input tokens that the API reports when the scenario does not say. */
 export const USUAL_TOKENS = 10;
 
+export type Usage = NonNullable<SayStep['usage']>;
+
+/** More than any window holds. The API then also refuses the conversation as too long, until it is compacted. */
+export const FULL_TOKENS = 10_000_000;
+
+export function tokensReported(usage: Usage = USUAL_TOKENS): number {
+  return usage === 'full' ? FULL_TOKENS : usage;
+}
+
 /** The two turns that `compact: auto` stands for: one that reports a full window, and one that finds it so. */
-export const AUTO_COMPACT_TURNS: readonly SayStep[] = [{ say: 'fill the window', usage: 195_000 }, { say: 'go on' }];
+export const AUTO_COMPACT_TURNS: readonly SayStep[] = [{ say: 'fill the window', usage: 'full' }, { say: 'go on' }];
 
 export function expectationsOf(step: Step): Expectation[] {
   return step.expect === undefined ? [] : [step.expect].flat();

@@ -17,6 +17,7 @@ export function standaloneScenario(rule: Rule): Scenario {
     source: urlOf(rule.source),
     ...(rule.form === 'invariant' && { invariants: [rule.id] }),
     ...setup,
+    ...(rule.mode && { terminal: rule.mode === 'terminal' }),
     steps: own,
   };
 }

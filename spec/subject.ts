@@ -1,16 +1,23 @@
+import type { Profile } from './profile.ts';
 import type { Scenario } from './scenario.ts';
 import type { Trace } from './trace.ts';
 
-export type SubjectInfo = {
+/** A build, or the model of one, and how it is run. */
+export type SubjectInfo = Profile & {
   /** How to name it after `--on`. */
   name: string;
   kind: 'model' | 'build';
   /** Absent for the model with no deviations. */
   version?: string;
+  /** The session's model, as the requests name it. */
+  model?: string;
 };
 
 export interface Subject extends SubjectInfo {
-  /** Rejects with `Unobservable` if the subject cannot play the scenario, and with any other error if it broke. */
+  /**
+   * Plays a scenario once: in its own mode, or else in the subject's first. Rejects with `Unobservable` if the subject
+   * cannot play it, and with any other error if it broke.
+   */
   run(scenario: Scenario): Promise<Trace>;
 }
 
@@ -24,6 +31,6 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function infoOf({ name, kind, version }: SubjectInfo): SubjectInfo {
-  return { name, kind, version };
+export function infoOf({ name, kind, version, model, modelFlag, provider, modes }: SubjectInfo): SubjectInfo {
+  return { name, kind, version, model, modelFlag, provider, modes };
 }

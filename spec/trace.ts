@@ -37,6 +37,8 @@ export interface InvokeEvent {
   by: 'user' | 'claude';
   args?: string;
   outcome: { body: string } | 'note' | 'refused' | 'forked';
+  /** The build ran nothing, and gave the text of an earlier invocation again. */
+  reloaded?: boolean;
   /** Shared by the calls of one reply, or by the skills stacked in one message. */
   batch?: number;
   asked?: boolean;
@@ -104,6 +106,8 @@ export interface ShownEvent {
   /** The commands offered to the user. */
   commands?: readonly string[];
   announced?: boolean;
+  /** The context window that the build reports for its model. */
+  window?: number;
   /** The files that the step's expectations name, by absolute path; null if missing. */
   files?: ReadonlyMap<string, string | null>;
 }
@@ -152,6 +156,8 @@ export type Event = Origin &
 export interface Trace {
   /** Absent for a recorded session, whose files are not known. */
   setup?: Setup;
+  /** The session's model, as the requests name it. Absent if the scenario chooses its own. */
+  model?: string;
   /** Set by a subject that has only some of a build's own words: whether it could ever show this text. */
   couldShow?(text: string): boolean;
   events: readonly Event[];

@@ -57,3 +57,10 @@ export class Tally {
 export function undecided(verdict: 'unknown' | 'error', reason: string): Judgement {
   return { verdict, reason, exercised: 0, violations: [], amounts: {} };
 }
+
+/** Over the modes of one run. A violation in one stands, whatever became of the other. */
+export const GRAVEST_FIRST: readonly Verdict[] = ['violated', 'error', 'holds', 'unknown'];
+
+export function gravestOf(verdicts: readonly Verdict[]): Verdict | undefined {
+  return GRAVEST_FIRST.find((verdict) => verdicts.includes(verdict));
+}

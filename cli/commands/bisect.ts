@@ -5,10 +5,13 @@ import { type Bisection, type Probe, bisect as search, versionsBetween } from '.
 import { checkRules } from '../../properties/check.ts';
 import { runScenarios } from '../../properties/run-scenarios.ts';
 import type { Block } from '../../reports/blocks.ts';
+import { waysOf } from '../../reports/summary.ts';
 import { RULES } from '../../spec/catalogue.ts';
+import type { Profile } from '../../spec/profile.ts';
 import { REPORT_SCHEMA, type Result, type Run } from '../../spec/result.ts';
 import type { Subject } from '../../spec/subject.ts';
 import { assertWritable, output } from '../output.ts';
+import { soleProfile } from '../profiles.ts';
 import { log } from '../progress.ts';
 import { runOn, type SubjectOptions } from '../runs.ts';
 import { readScenarios } from '../scenario-files.ts';
@@ -28,9 +31,11 @@ function judgeFor(target: string): (subject: Subject) => Promise<Run> {
   return (subject) => runScenarios(subject, scenarios);
 }
 
-function view(target: string, { before, after, skipped, probes }: Bisection): Block[] {
-  const verdictOn = (version: string | null): string | undefined =>
-    probes.find((probe) => probe.version === version)?.verdict;
+function view(target: string, profile: Profile, { before, after, skipped, probes }: Bisection): Block[] {
+  const rowOf = (version: string | null): string[] => {
+    const { verdict = '', model = '' } = probes.find((probe) => probe.version === version) ?? {};
+    return [version ?? '', verdict, model];
+  };
   const [first, last = first] = probes;
   if (!before)
     return [
@@ -41,14 +46,15 @@ function view(target: string, { before, after, skipped, probes }: Bisection): Bl
   const gap =
     skipped.length > 0 ? [{ text: `The builds between them could not be judged: ${skipped.join(', ')}.` }] : [];
   return [
-    { heading: `${target} changes between ${before} and ${after}` },
-    { rows: [before, after].map((version) => [version ?? '', verdictOn(version) ?? '']) },
+    { heading: `${target} changes between ${before} and ${after} (${waysOf(profile).join(', ')})` },
+    { rows: [before, after].map(rowOf) },
     ...gap,
   ];
 }
 
 export default async function bisect(target: string, from: string, to: string, options: Options): Promise<number> {
   assertWritable(options);
+  const profile = soleProfile(options);
   const judgeOn = judgeFor(target);
   const published = await publishedVersions();
   const versions = versionsBetween(
@@ -58,15 +64,16 @@ export default async function bisect(target: string, from: string, to: string, o
   const inUse = new Set<string>();
   const bisection = await search(versions, async (version): Promise<Probe> => {
     inUse.add(version);
-    const [{ verdict, reason }] = (await runOn(version, options, judgeOn)).results as [Result];
+    const { subject, results } = await runOn(version, profile, options, judgeOn);
+    const [{ verdict, reason }] = results as [Result];
     inUse.delete(version);
     assertOpen();
     log(`${version}: ${verdict}${reason ? ` (${reason})` : ''}`);
     await pruneBuilds(options.cacheLimit ?? DEFAULT_CACHE_LIMIT, (cached) => !inUse.has(cached));
-    return { version, verdict, reason };
+    return { version, model: subject.model, verdict, reason };
   });
   await output(
-    { json: { schema: REPORT_SCHEMA, target, ...bisection }, blocks: () => view(target, bisection) },
+    { json: { schema: REPORT_SCHEMA, target, profile, ...bisection }, blocks: () => view(target, profile, bisection) },
     options,
   );
   return bisection.before ? 0 : 1;

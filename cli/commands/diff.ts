@@ -10,9 +10,11 @@ import { type Change, compareRuns } from '../../reports/compare.ts';
 import { count } from '../../reports/summary.ts';
 import { comparisonSuite, comparisonView } from '../../reports/views/comparison.ts';
 import { selectRules } from '../../spec/catalogue.ts';
+import type { Profile } from '../../spec/profile.ts';
 import type { Run } from '../../spec/result.ts';
 import { infoOf, type Subject } from '../../spec/subject.ts';
 import { assertWritable, output } from '../output.ts';
+import { profileOfSide } from '../profiles.ts';
 import { reportOf, runOn, type SubjectOptions } from '../runs.ts';
 import { readScenarios } from '../scenario-files.ts';
 
@@ -50,12 +52,21 @@ export default async function diff(first: string, second: string, files: string[
   const rules = isOfOwn && !options.rule ? [] : selectRules(options.rule);
   const baseline = options.baseline ? readReport(options.baseline) : undefined;
   const saved = [first, second].map((name) => (isSavedReport(name) ? savedRun(name) : undefined));
+  const profiles = [0, 1].map((side) => profileOfSide(options, side, saved[1 - side]?.subject));
+  const flags = (['model', 'mode', 'provider'] as const).flatMap((name) =>
+    (options[name] ?? []).flatMap((value) => [`--${name}`, value]),
+  );
 
   async function measure(subject: Subject, onProgress: CheckOptions['onProgress']): Promise<Run> {
     const runs = await Promise.all([
       checkRules(subject, rules, { onProgress }).then(withExpectations),
       runScenarios(subject, scenarios),
-      project && checkProject(subject, project, commandLine('diff', first, second, '--project', options.project ?? '')),
+      project &&
+        checkProject(
+          subject,
+          project,
+          commandLine('diff', first, second, '--project', options.project ?? '', ...flags),
+        ),
     ]);
     return { subject: infoOf(subject), results: runs.flatMap((run) => run?.results ?? []) };
   }
@@ -66,7 +77,9 @@ export default async function diff(first: string, second: string, files: string[
       ? { ...run, results: run.results.filter(({ rule, source }) => source === 'user' || chosen.has(rule)) }
       : run;
   const [before, after] = (await Promise.all(
-    [first, second].map(async (name, side) => narrowed(saved[side] ?? (await runOn(name, options, measure)))),
+    [first, second].map(async (name, side) =>
+      narrowed(saved[side] ?? (await runOn(name, profiles[side] as Profile, options, measure))),
+    ),
   )) as [Run, Run];
   const comparison = compareRuns(before, after, baseline);
   if (comparison.compared === 0 && comparison.errors.length === 0)

@@ -1,6 +1,6 @@
 import { latestSession } from '../../harness/transcripts/locate.ts';
 import { explain as findOut } from '../../properties/explain/explain.ts';
-import { SHIPPED } from '../../reports/baseline.ts';
+import { SHIPPED } from '../../reports/shipped.ts';
 import { explanationView, overviewView } from '../../reports/views/explanation.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';
 import { DOCS_SNAPSHOT } from '../../spec/rule.ts';

@@ -1,6 +1,6 @@
 import { configFolder, sessionFolders, transcriptsAt } from '../../harness/transcripts/locate.ts';
 import { auditFiles, summarise } from '../../properties/replay/replay.ts';
-import { shippedVerdict } from '../../reports/baseline.ts';
+import { shippedVerdict } from '../../reports/shipped.ts';
 import { replaySuite, replayView } from '../../reports/views/replay.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';
 import { assertWritable, output } from '../output.ts';

@@ -1,5 +1,7 @@
 import { runScenarios } from '../../properties/run-scenarios.ts';
+import { hasError } from '../../spec/result.ts';
 import { formatOf } from '../output.ts';
+import { profilesOf } from '../profiles.ts';
 import { outputReport, reportOf, runOnEach, type SubjectOptions } from '../runs.ts';
 import { readScenarios } from '../scenario-files.ts';
 
@@ -11,12 +13,12 @@ interface Options extends SubjectOptions {
 export default async function run(files: string[], options: Options): Promise<number> {
   const scenarios = readScenarios(files);
   const estimates = formatOf(options) !== 'terminal';
-  const runs = await runOnEach(options.on, options, (subject, onProgress) =>
+  const runs = await runOnEach(options.on, profilesOf(options), options, (subject, onProgress) =>
     runScenarios(subject, scenarios, { trace: options.trace, estimates, onProgress }),
   );
   await outputReport(reportOf(runs), options);
   const results = runs.flatMap((one) => one.results);
   // What could not be checked was not met.
-  if (results.some(({ verdict }) => verdict === 'error' || verdict === 'unknown')) return 2;
+  if (results.some((result) => hasError(result) || result.verdict === 'unknown')) return 2;
   return results.every(({ expected }) => expected) ? 0 : 1;
 }

@@ -1,26 +1,50 @@
 import type { Attachment, RequestView } from '../../spec/trace.ts';
-import { attachmentsIn, entriesOf, listingInToolDescription, listingsIn, SKILL_TOOL } from '../wording.ts';
+import { entriesOf, listingInToolDescription, reloadedText, SKILL_TOOL } from '../wording.ts';
 import type { ApiRequest, Block } from './request.ts';
+import { listingsIn, type OwnTexts, splitAttachments } from './sections.ts';
 
-/** A text as it was before the build merged its message with the next, which adds a line break. */
+/** A text as it was before the build wrapped it, or merged its message with the next, which adds a line break. */
 export function ownText(block: Block): string {
-  return block.type === 'text' && block.joined && block.text.endsWith('\n') ? block.text.slice(0, -1) : block.text;
+  const isJoined = block.type === 'text' && block.joined && block.text.endsWith('\n');
+  return reloadedText(block.text) ?? (isJoined ? block.text.slice(0, -1) : block.text);
 }
 
-export function attachedIn(blocks: readonly Block[]): Attachment[] {
-  return blocks.flatMap((block) => attachmentsIn(block.text) ?? []);
+/** Command files have no opening line, so a skill's text is known only from having been seen. */
+export function bodyIn(block: Block, { bodies }: OwnTexts): string | undefined {
+  return block.type === 'text' && block.role !== 'assistant' ? bodies.get(ownText(block).trimEnd()) : undefined;
 }
 
-/** `bodies` are the skill texts seen so far: command files have no opening line by which to know theirs. */
-export function bodyIn(block: Block, bodies: ReadonlyMap<string, string>): string | undefined {
-  return block.type === 'text' && block.role !== 'assistant' ? bodies.get(block.text.trimEnd()) : undefined;
+interface Contents {
+  bodies: string[];
+  attached: Attachment[];
+  listings: string[];
 }
 
-export function viewOf(request: ApiRequest, bodies: ReadonlyMap<string, string>): RequestView {
+function contentsOf(block: Block, own: OwnTexts): Contents {
+  const body = bodyIn(block, own);
+  if (body !== undefined) return { bodies: [body], attached: [], listings: [] };
+  const { attached, others } = splitAttachments(block.text, own);
+  return {
+    bodies: attached.map(({ text }) => text),
+    attached,
+    listings: others.flatMap((text) => listingsIn(text, own)),
+  };
+}
+
+export function attachedIn(blocks: readonly Block[], own: OwnTexts): Attachment[] {
+  return blocks.flatMap((block) => contentsOf(block, own).attached);
+}
+
+export function namesListedIn(blocks: readonly Block[], own: OwnTexts): string[] {
+  return blocks.flatMap((block) => contentsOf(block, own).listings.flatMap(entriesOf)).map(([name]) => name);
+}
+
+export function viewOf(request: ApiRequest, own: OwnTexts): RequestView {
   const { blocks, tools, model, effort, thinking } = request;
+  const contents = blocks.map((block) => contentsOf(block, own));
   const listings = [
     ...listingInToolDescription(tools.find((tool) => tool.name === SKILL_TOOL)?.description ?? ''),
-    ...blocks.flatMap((block) => (bodyIn(block, bodies) === undefined ? listingsIn(block.text) : [])),
+    ...contents.flatMap(({ listings }) => listings),
   ];
   const descriptions = new Map(listings.flatMap(entriesOf));
   return {
@@ -29,7 +53,7 @@ export function viewOf(request: ApiRequest, bodies: ReadonlyMap<string, string>)
     listings,
     listed: [...descriptions.keys()],
     descriptions,
-    bodies: blocks.flatMap((block) => bodyIn(block, bodies) ?? attachedIn([block]).map(({ text }) => text)),
+    bodies: contents.flatMap(({ bodies }) => bodies),
     tools: tools.map((tool) => tool.name),
     model,
     effort,

@@ -77,11 +77,11 @@ function purposeOf({ blocks, system, tools }: Omit<ApiRequest, 'purpose'>): ApiR
   return tools.length === 0 || isWarmUp(last) ? 'aside' : 'fork';
 }
 
-export function parseRequest(body: string): ApiRequest {
+export function parseRequest(body: string, model?: string): ApiRequest {
   try {
     const wire: Wire = JSON.parse(body);
     const request = {
-      model: wire.model,
+      model: model ?? wire.model,
       effort: (wire.messages.findLast((message) => message.output_config?.effort) ?? wire).output_config?.effort,
       thinking: wire.thinking !== undefined && wire.thinking.type !== 'disabled',
       system: textsOf(wire.system),

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
 import { execa } from 'execa';
 import { isVersion } from '../../spec/version.ts';
 import { hold } from '../lifetime.ts';
@@ -28,7 +27,7 @@ async function askVersion([program, ...args]: Executable['command'], name: strin
   const child = execa(program, [...args, '--version'], {
     ...OWN_GROUP,
     cwd: sandbox.root,
-    env: environmentFor(sandbox, NO_API, {}),
+    env: environmentFor(sandbox, NO_API, 'anthropic', {}),
     extendEnv: false,
     stdin: 'ignore',
     reject: false,
@@ -61,6 +60,7 @@ export async function findExecutable(name: string, timeout: number, log: (line: 
       `${name} is no subject: give model, model@VERSION, a version, latest, or the path of an executable`,
     );
   }
-  const command = commandFor(resolve(name));
+  // An installer updates Claude Code by moving a link, which must not change the subject in mid-run.
+  const command = commandFor(realpathSync(name));
   return { command, version: await askVersion(command, name, timeout) };
 }

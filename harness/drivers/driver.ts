@@ -6,10 +6,26 @@ export interface Launch {
   cwd: string;
   env: Record<string, string>;
   waiter: Waiter;
-  /** Decides a permission prompt, given the call's id if that is known. */
-  permits(callId: string | undefined): boolean;
+  /** The build's debug log, if it writes one. */
+  log?: string;
+  permits(prompt: Prompt): boolean;
   onSession(id: string): void;
+  /** Runs a wait that needs no processor, so that another scenario may use it meanwhile. */
+  whileIdle<T>(wait: () => Promise<T>): Promise<T>;
 }
+
+/** A permission prompt. Headless it has the call's id, and in the terminal only its words. */
+export type Prompt = { id: string | undefined } | { question: string };
+
+/** How far the script has come with a turn. */
+export interface TurnState {
+  /** The text of the last reply, once the API has sent it. */
+  readonly answer: string | undefined;
+  /** Whether more is sure to come: a queued message, or the result of a fork in the background. */
+  readonly isUnfinished: boolean;
+}
+
+export const DENIAL = 'The user denied this call.';
 
 /** The user's side of one process of a build. */
 export interface Driver {
@@ -17,18 +33,19 @@ export interface Driver {
   send(text: string): Promise<void>;
   /** Sends a message into a running turn, and resolves when the build has queued it. */
   interject(text: string): Promise<void>;
-  /** `answer` gives the text of the turn's last reply, once the API has sent it. */
-  turnEnd(answer: () => string | undefined): Promise<void>;
+  turnEnd(turn: TurnState): Promise<void>;
   /** Resolves when the build has read all that it was sent. */
   caughtUp(): Promise<void>;
   reload(): Promise<void>;
-  /** Whether the build says within `ms` that its commands changed. */
-  announcement(ms: number): Promise<boolean>;
+  /** Makes a change, and tells whether the build says within `ms` that its commands changed. */
+  announcement(change: () => void, ms: number): Promise<boolean>;
   request(body: object): Promise<void>;
   /** Types without sending, and gives the texts that are awaited time to appear. */
   type(text: string, awaited: string[]): Promise<void>;
-  /** What was shown since the last call. */
-  takeShown(): Omit<ShownEvent, 'kind'>;
+  /** What the user would see now, where there is a screen. */
+  readonly screen?: string;
+  /** What was shown since the last call. Of the commands, a terminal looks only for those that are asked about. */
+  takeShown(commands: string[]): Promise<Omit<ShownEvent, 'kind'>>;
   /** Lets the build save its session and end. */
   quit(): Promise<void>;
   stop(): Promise<void>;

@@ -7,7 +7,7 @@ import { textsOf } from '../api/request.ts';
 import { assertOpen, hold } from '../lifetime.ts';
 import { OWN_GROUP, stopGroup } from '../process-group.ts';
 import { isLocalOutput, unknownFlagIn } from '../wording.ts';
-import type { Driver, Launch, Waiter } from './driver.ts';
+import { DENIAL, type Driver, type Launch, type Waiter } from './driver.ts';
 
 const FLAGS = '-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio';
 /** In one step. A turn that loads the largest skill allowed prints far less. */
@@ -20,6 +20,7 @@ interface Line {
   session_id?: string;
   result?: string;
   is_error?: boolean;
+  modelUsage?: Record<string, { contextWindow?: number }>;
   slash_commands?: string[];
   commands?: { name: string }[];
   message?: { content?: string };
@@ -48,6 +49,7 @@ export class HeadlessDriver implements Driver {
   #stderr = '';
   #printed = 0;
   #commands: string[] | undefined;
+  #window: number | undefined;
   #announced = false;
   #endedTurns = 0;
   #requests = 0;
@@ -112,9 +114,9 @@ export class HeadlessDriver implements Driver {
   #receive(line: Line): void {
     if (line.session_id) this.#launch.onSession(line.session_id);
     if (line.type === 'control_request' && line.request?.subtype === 'can_use_tool') {
-      const response = this.#launch.permits(line.request.tool_use_id)
+      const response = this.#launch.permits({ id: line.request.tool_use_id })
         ? { behavior: 'allow', updatedInput: line.request.input }
-        : { behavior: 'deny', message: 'The user denied this call.' };
+        : { behavior: 'deny', message: DENIAL };
       this.#write({
         type: 'control_response',
         response: { subtype: 'success', request_id: line.request_id, response },
@@ -123,6 +125,7 @@ export class HeadlessDriver implements Driver {
       this.#responses.set(line.response.request_id, line.response);
     } else if (line.type === 'result') {
       this.#output.push(line.result ?? '');
+      this.#window ??= Object.values(line.modelUsage ?? {}).at(-1)?.contextWindow;
       this.#endedTurns++;
     } else if (line.type === 'user') {
       this.#output.push(...textsOf(line.message?.content).filter(isLocalOutput));
@@ -167,7 +170,8 @@ export class HeadlessDriver implements Driver {
       throw new Unobservable('this build cannot be asked to reload its skills');
   }
 
-  announcement(ms: number): Promise<boolean> {
+  announcement(change: () => void, ms: number): Promise<boolean> {
+    change();
     return this.#waiter.within(ms, () => this.#announced);
   }
 
@@ -181,11 +185,12 @@ export class HeadlessDriver implements Driver {
     throw new Error('a `type` step needs `terminal: true`');
   }
 
-  takeShown(): Omit<ShownEvent, 'kind'> {
+  async takeShown(): Promise<Omit<ShownEvent, 'kind'>> {
     const shown = {
       output: [...this.#output, this.#stderr].join('\n'),
       commands: this.#commands,
       announced: this.#announced,
+      window: this.#window,
     };
     this.#output = [];
     this.#stderr = '';

@@ -9,6 +9,7 @@ interface Ability {
   isNeededBy(step: Step, scenario: Scenario): boolean;
 }
 
+export const FIRST_IN_TERMINAL = '2.1.150';
 const FIRST_WITH_REQUESTS = '2.1.150';
 
 export function answersRequests(version: string): boolean {
@@ -16,7 +17,7 @@ export function answersRequests(version: string): boolean {
 }
 
 const ABILITIES: Ability[] = [
-  { what: 'driven in a terminal', since: '2.1.150', isNeededBy: (_, { terminal }) => terminal === true },
+  { what: 'driven in a terminal', since: FIRST_IN_TERMINAL, isNeededBy: (_, { terminal }) => terminal === true },
   { what: 'sent control requests', since: FIRST_WITH_REQUESTS, isNeededBy: (step) => 'request' in step },
   {
     what: 'asked to reload their skills',
@@ -33,6 +34,8 @@ const ABILITIES: Ability[] = [
 ];
 
 export function assertDrivable(scenario: Scenario, version: string): void {
+  if (scenario.terminal && scenario.trusted === false)
+    throw new Unobservable('the terminal starts only in a folder that is trusted');
   const lacking = ABILITIES.find(
     ({ since, isNeededBy }) => isBefore(version, since) && scenario.steps.some((step) => isNeededBy(step, scenario)),
   );

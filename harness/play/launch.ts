@@ -1,24 +1,29 @@
 import { HOME, REPO, SANDBOX } from '../../spec/paths.ts';
-import { expectationsOf, PINNED_MODEL, type Scenario } from '../../spec/scenario.ts';
+import { expectationsOf, type Scenario } from '../../spec/scenario.ts';
 import type { Setup } from '../../spec/setup.ts';
+import { DUMMY_KEY } from '../api/providers.ts';
 import { MAIN_LOOP_MARK } from '../api/request.ts';
-import { DUMMY_KEY } from '../sandbox/environment.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 
 export const DEBUG_LOG = `${SANDBOX}/tmp/debug.log`;
 const USER_CONFIG = `${HOME}/.claude.json`;
 
 export function wantsLog(scenario: Scenario): boolean {
-  return scenario.steps.some((step) => expectationsOf(step).some((expectation) => expectation.in === 'log'));
+  return scenario.steps.some(
+    (step) =>
+      expectationsOf(step).some((expectation) => expectation.in === 'log' || expectation.in === 'notices') ||
+      (scenario.terminal && 'write' in step && step.reload === 'watch'),
+  );
 }
 
 /** The flags that every process of a scenario gets. The scenario's own come later, and so win. */
-export function flagsFor(args: string[], withLog: boolean): string[] {
+export function flagsFor(args: string[], withLog: boolean, model: string | undefined): string[] {
   const own = args.flatMap((arg) => (arg.startsWith('--append-system-prompt=') ? arg.split(/=(.*)/s, 2) : arg));
   const appended = own.lastIndexOf('--append-system-prompt');
   const addition = appended < 0 ? [] : own.splice(appended, 2).slice(1);
   return [
-    ...['--model', PINNED_MODEL, '--permission-mode', 'default'],
+    ...(model ? ['--model', model] : []),
+    ...['--permission-mode', 'default'],
     ...(withLog ? ['--debug-file', DEBUG_LOG] : []),
     ...own,
     ...['--append-system-prompt', [...addition, MAIN_LOOP_MARK].join('\n')],

@@ -4,10 +4,12 @@ import { typedCommand } from '../../spec/scenario.ts';
 import type { Setup } from '../../spec/setup.ts';
 import type { CompactEvent, Event, InvokeEvent, RequestView, ToolEvent } from '../../spec/trace.ts';
 import type { ApiRequest, Block } from '../api/request.ts';
-import { attachedIn, bodyIn, ownText, viewOf } from '../api/request-reader.ts';
+import { attachedIn, bodyIn, namesListedIn, ownText, viewOf } from '../api/request-reader.ts';
+import type { OwnTexts } from '../api/sections.ts';
+import type { Prompt } from '../drivers/driver.ts';
 import { SkillNames } from '../skill-name.ts';
 import * as wording from '../wording.ts';
-import { assertAttachmentsRecognised, assertListingRecognised, unrecognised } from './wording-guard.ts';
+import { assertAttachmentsRecognised, assertListingRecognised } from './wording-guard.ts';
 
 type CallEvent = (InvokeEvent | ToolEvent) & { step?: number };
 
@@ -33,10 +35,18 @@ export class Recorder {
   readonly #calls = new Map<string, CallEvent>();
   /** Every body seen, by its text without trailing white space. */
   readonly #bodies = new Map<string, string>();
+  readonly #own: OwnTexts;
   readonly #names: SkillNames;
   readonly #skillNames: readonly string[];
 
   constructor({ files }: Setup) {
+    const written = (): unknown[] =>
+      this.events.flatMap((event) => (event.kind === 'write' ? [...event.files.values()] : []));
+    this.#own = {
+      bodies: this.#bodies,
+      isInFile: (text) =>
+        [...files.values(), ...written()].some((file) => typeof file === 'string' && file.includes(text)),
+    };
     const skills = [...files].flatMap(([path, text]) =>
       path.endsWith('/SKILL.md') && typeof text === 'string' ? { folder: posix.dirname(path), text } : [],
     );
@@ -78,9 +88,28 @@ export class Recorder {
     }
   }
 
-  /** Notes a permission prompt and returns its tool. The terminal gives no id: there it is the innermost open call's. */
-  prompted(id: string | undefined): string {
-    const call = id ? this.#calls.get(id) : [...this.#calls.values()].findLast((open) => !open.asked);
+  /** Of the open calls that a question names, the one named most fully; with none, the innermost. */
+  #askedAbout(question: string): CallEvent | undefined {
+    const words = question.replace(/[\s│]/g, '');
+    const open = [...this.#calls.values()].filter(({ asked }) => !asked);
+    const named = (call: CallEvent): number => {
+      const name =
+        call.kind === 'invoke' ? `"${call.skill}"` : call.name === 'Bash' ? call.input : posix.basename(call.input);
+      return words.includes(name.replace(/\s/g, '')) ? name.length : 0;
+    };
+    const isSkill = wording.isSkillQuestion(question);
+    const candidates = open.filter(({ kind }) => (kind === 'invoke') === isSkill);
+    return candidates.filter(named).sort((a, b) => named(b) - named(a))[0] ?? candidates.at(-1);
+  }
+
+  /** Notes a permission prompt and returns its tool. */
+  prompted(prompt: Prompt): string {
+    const call =
+      'question' in prompt
+        ? this.#askedAbout(prompt.question)
+        : prompt.id
+          ? this.#calls.get(prompt.id)
+          : [...this.#calls.values()].findLast(({ asked }) => !asked);
     if (!call) throw new Error('the build asked permission for a call that was not scripted');
     call.asked = true;
     return call.kind === 'invoke' ? wording.SKILL_TOOL : call.name;
@@ -113,14 +142,9 @@ export class Recorder {
     const { blocks } = request;
     const fresh = this.#fresh(blocks) ?? blocks;
     this.#closeFork();
-    this.#names.addListed(
-      fresh
-        .flatMap((block) => wording.listingsIn(block.text))
-        .flatMap(wording.entriesOf)
-        .map(([name]) => name),
-    );
+    this.#names.addListed(namesListedIn(fresh, this.#own));
     this.#settleCalls(blocks);
-    if ([...this.#calls.values()].some((call) => call.result)) throw unrecognised('what follows a Skill call');
+    if ([...this.#calls.values()].some((call) => call.result)) throw wording.unrecognised('what follows a Skill call');
     this.#settleTyped(fresh);
     this.#settleCompaction(blocks, fresh);
     this.#turn.lastRequest = request;
@@ -136,8 +160,8 @@ export class Recorder {
   }
 
   #view(request: ApiRequest): RequestView {
-    const view = viewOf(request, this.#bodies);
-    assertListingRecognised(view, this.#skillNames);
+    const view = viewOf(request, this.#own);
+    assertListingRecognised(view, request.blocks, this.#skillNames);
     return view;
   }
 
@@ -152,9 +176,11 @@ export class Recorder {
     this.#turn.lastFork = undefined;
   }
 
-  #loaded(body: string): { body: string } {
+  #arrival(block: Block): Pick<InvokeEvent, 'outcome' | 'reloaded'> {
+    if (wording.isAlreadyLoadedNote(block.text)) return { outcome: 'note' };
+    const body = ownText(block);
     this.#bodies.set(body.trimEnd(), body);
-    return { body };
+    return { outcome: { body }, ...(wording.reloadedText(block.text) !== undefined && { reloaded: true }) };
   }
 
   #settleTyped(fresh: Block[]): void {
@@ -165,18 +191,11 @@ export class Recorder {
       const tags = wording.typedSkillIn(block.text);
       const next = fresh[index + 1];
       if (!tags || next?.type !== 'text' || next.role === 'assistant' || wording.isFraming(next.text)) return [];
-      return [
-        {
-          kind: 'invoke',
-          by: 'user',
-          ...tags,
-          outcome: wording.isAlreadyLoadedNote(next.text) ? 'note' : this.#loaded(ownText(next)),
-        },
-      ];
+      return [{ kind: 'invoke', by: 'user', ...tags, ...this.#arrival(next) }];
     });
     if (invocations.length === 0 && !wording.isLocalCommand(typed.name)) {
       if (fresh.length > 0 && !fresh.some((block) => block.text.trim() === text.trim()))
-        throw unrecognised('a typed skill');
+        throw wording.unrecognised('a typed skill');
       invocations.push({ kind: 'invoke', by: 'user', skill: typed.name, args: typed.args, outcome: 'refused' });
     }
     if (invocations[0] && invocations[0].skill !== typed.name) invocations[0].calledAs = typed.name;
@@ -208,13 +227,14 @@ export class Recorder {
   /** The texts after a reply's results belong, in order, to the skills launched. A summary request may leave them out. */
   #settleSkill(call: InvokeEvent, texts: Block[]): boolean {
     const launch = wording.skillResult(call.result ?? '');
-    if (!launch) throw unrecognised('the result of a Skill call');
+    if (!launch) throw wording.unrecognised('the result of a Skill call');
     const block = launch.forked ? undefined : texts.shift();
-    if (block && this.#names.isStrangeNote(launch.skill, block.text)) throw unrecognised('the note on a repeat');
-    if (block) call.outcome = wording.isAlreadyLoadedNote(block.text) ? 'note' : this.#loaded(ownText(block));
+    if (block && this.#names.isStrangeNote(launch.skill, block.text))
+      throw wording.unrecognised('the note on a repeat');
+    if (block) Object.assign(call, this.#arrival(block));
     else if (launch.forked) call.outcome = 'forked';
     else return false;
-    const skill = this.#names.of(launch.skill, block?.text ?? '');
+    const skill = this.#names.of(launch.skill, block ? ownText(block) : '');
     if (skill !== call.skill) call.calledAs = call.skill;
     call.skill = skill;
     return true;
@@ -226,9 +246,9 @@ export class Recorder {
     this.#awaitedCompaction = undefined;
     if (!blocks.some((block) => block.text.includes(summary)))
       throw new Error('the build asked for a summary and did not use it');
-    event.attached = attachedIn(blocks);
+    event.attached = attachedIn(blocks, this.#own);
     const earlier = event.trigger === 'manual' ? blocks.slice(0, blocks.length - fresh.length) : blocks;
-    event.spared = earlier.flatMap((block) => bodyIn(block, this.#bodies) ?? []);
-    assertAttachmentsRecognised(event.attached, blocks, this.#bodies);
+    event.spared = earlier.flatMap((block) => bodyIn(block, this.#own) ?? []);
+    assertAttachmentsRecognised(event.attached, blocks, this.#own);
   }
 }

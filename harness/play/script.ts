@@ -1,12 +1,15 @@
 import { toolUseOf } from '../../spec/calls.ts';
 import { withPaths } from '../../spec/paths.ts';
-import type { Call, Content, Move, SayStep } from '../../spec/scenario.ts';
-import { expectationsOf, typedCommand, USUAL_TOKENS } from '../../spec/scenario.ts';
+import type { Call, Content, Move, SayStep, Usage } from '../../spec/scenario.ts';
+import { expectationsOf, tokensReported, typedCommand } from '../../spec/scenario.ts';
 import { OffScript, Unobservable } from '../../spec/subject.ts';
+import type { Reply } from '../api/reply.ts';
 import type { ApiRequest } from '../api/request.ts';
-import type { Reply } from '../api/server.ts';
+import type { Answer } from '../api/server.ts';
+import type { Prompt, TurnState, Waiter } from '../drivers/driver.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { summaryReply } from '../wording.ts';
+import { BackgroundForks } from './background-forks.ts';
 import type { Recorder } from './recorder.ts';
 
 /** Titles, warm-ups, forks and summaries in one turn. A build that sends more is in a loop. */
@@ -20,6 +23,7 @@ export interface Meanwhile {
 
 interface Parts {
   recorder: Recorder;
+  waiter: Waiter;
   sandbox: Sandbox;
   meanwhile: Meanwhile;
   pause: Reply['pause'];
@@ -28,15 +32,19 @@ interface Parts {
 }
 
 /** Plays Claude: answers each request by what it is, and fails on one that the scenario does not account for. */
-export class Script {
-  /** The text of the reply that ended the turn, once it is sent. */
+export class Script implements TurnState {
   answer: string | undefined;
-  /** A message that was sent as the turn ended, and so starts another. */
-  queued: string | undefined;
+  /** How many turns the step has had. A queued message starts another, and so may the end of a fork in the background. */
+  turns = 0;
+  /** A message that was sent as the turn ended. */
+  #queued: string | undefined;
+  readonly #background = new BackgroundForks();
   #turn: SayStep | undefined;
   #moves: Move[] = [];
   #forkCalls: Call[] = [];
   #interjected: string | undefined;
+  /** The text or first call of a reply that filled the window, until the conversation is summarised. */
+  #filling: string | undefined;
   #sideRequests = 0;
   #ids = 0;
   readonly #parts: Parts;
@@ -45,17 +53,23 @@ export class Script {
     this.#parts = parts;
   }
 
+  get isUnfinished(): boolean {
+    return this.#queued !== undefined || this.#background.isUnreported;
+  }
+
   begin(turn: SayStep): void {
+    this.turns = 1;
     this.#turn = turn;
     this.#moves = [...(turn.claude ?? [])];
     this.#forkCalls = [...(turn.fork ?? [])];
     this.#sideRequests = 0;
+    this.#background.beginTurn();
     this.answer = undefined;
     this.#parts.recorder.beginTurn(withPaths(turn.say));
   }
 
   end(): void {
-    this.#parts.recorder.endTurn(this.answer, this.#turn?.usage ?? USUAL_TOKENS);
+    this.#parts.recorder.endTurn(this.answer, tokensReported(this.#turn?.usage));
     const unused = this.#moves.length + this.#forkCalls.length;
     if (unused > 0)
       throw new OffScript(`the turn ended with ${unused} scripted ${unused === 1 ? 'reply' : 'replies'} unused`);
@@ -66,25 +80,33 @@ export class Script {
     this.#turn = undefined;
   }
 
-  permits(callId: string | undefined): boolean {
-    const tool = this.#parts.recorder.prompted(callId);
+  permits(prompt: Prompt): boolean {
+    const tool = this.#parts.recorder.prompted(prompt);
     return !this.#turn?.deny?.includes(tool);
   }
 
-  async reply(request: ApiRequest): Promise<Reply> {
+  async reply(request: ApiRequest): Promise<Answer> {
     const { recorder, mayFork } = this.#parts;
-    if (request.purpose === 'main') return this.#mainReply(request);
+    if (request.purpose === 'main') return this.#isTooLong(request) ? 'too long' : this.#mainReply(request);
     if (++this.#sideRequests > SIDE_REQUEST_LIMIT) throw new Error('the build sent unexpected requests without end');
     if (request.purpose === 'aside') return this.#text(request, 'none');
     if (!this.#turn || (request.purpose === 'fork' && !mayFork)) throw this.#unexpected(request);
     if (request.purpose === 'summary') {
       const summary = `Scripted summary ${++this.#ids}.`;
+      this.#filling = undefined;
       recorder.sawSummaryRequest(request, summary);
       return this.#text(request, summaryReply(summary));
     }
     recorder.sawFork(request);
     const call = this.#forkCalls.shift();
-    return call ? this.#calls(request, [call], call.usage) : this.#text(request, 'Scripted result of a fork.');
+    if (call) return this.#calls(request, [call], call.usage);
+    this.#background.forkEnded();
+    return this.#text(request, 'Scripted result of a fork.');
+  }
+
+  /** Some builds compact only once the API has refused the conversation. */
+  #isTooLong({ blocks }: ApiRequest): boolean {
+    return blocks.some((block) => (block.type === 'call' ? block.id : block.text) === this.#filling);
   }
 
   #unexpected(request: ApiRequest): Error {
@@ -93,9 +115,13 @@ export class Script {
   }
 
   async #mainReply(request: ApiRequest): Promise<Reply> {
-    const { recorder, meanwhile } = this.#parts;
-    if (this.queued !== undefined) this.#beginQueuedTurn(this.queued);
-    if (!this.#turn || this.answer !== undefined) throw this.#unexpected(request);
+    const { recorder, meanwhile, waiter } = this.#parts;
+    if (this.#queued !== undefined) this.#beginQueuedTurn(this.#queued);
+    const bringsResult = this.#background.sawMain(request);
+    if (!this.#turn || (this.answer !== undefined && !bringsResult)) throw this.#unexpected(request);
+    if (this.answer !== undefined) this.turns++;
+    // Held back, so that a fork in the background does its work at the same place as one that is waited for.
+    if (this.#background.isRunning) await waiter.until('the end of a fork', () => !this.#background.isRunning);
     recorder.sawMain(request);
     this.#confirmInterjection(request);
     for (let move = this.#moves.shift(); move; move = this.#moves.shift()) {
@@ -104,7 +130,7 @@ export class Script {
         const text = withPaths(move.interject);
         await meanwhile.interject(text);
         if (move.ending || this.#moves.length === 0) {
-          this.queued = text;
+          this.#queued = text;
           break;
         }
         this.#interjected = text;
@@ -115,9 +141,10 @@ export class Script {
   }
 
   #beginQueuedTurn(text: string): void {
-    this.#parts.recorder.endTurn(this.answer, this.#turn?.usage ?? USUAL_TOKENS);
+    this.#parts.recorder.endTurn(this.answer, tokensReported(this.#turn?.usage));
     this.#parts.recorder.beginTurn(text);
-    this.queued = undefined;
+    this.#queued = undefined;
+    this.turns++;
     this.answer = undefined;
   }
 
@@ -131,21 +158,21 @@ export class Script {
     this.#parts.recorder.add({ kind: 'message', midTurn: true, text });
   }
 
-  #calls(request: ApiRequest, calls: Call[], usage = USUAL_TOKENS): Reply {
-    const { recorder, sandbox, pause } = this.#parts;
+  #calls(request: ApiRequest, calls: Call[], usage?: Usage): Reply {
+    const { recorder, sandbox } = this.#parts;
     const uses = calls.map((call) => ({ ...toolUseOf(call), id: `toolu_${++this.#ids}` }));
     recorder.called(uses, request.purpose === 'fork');
     const blocks = uses.map(({ id, name, input }) => ({ id, name, json: sandbox.realJson(JSON.stringify(input)) }));
-    return { id: `msg_${++this.#ids}`, model: request.model, blocks, inputTokens: usage, pause };
+    return this.#replyWith(request, blocks, usage);
   }
 
-  #text(request: ApiRequest, text: string, usage = USUAL_TOKENS): Reply {
-    return {
-      id: `msg_${++this.#ids}`,
-      model: request.model,
-      blocks: [{ text }],
-      inputTokens: usage,
-      pause: this.#parts.pause,
-    };
+  #text(request: ApiRequest, text: string, usage?: Usage): Reply {
+    return this.#replyWith(request, [{ text }], usage);
+  }
+
+  #replyWith({ model, purpose }: ApiRequest, blocks: Reply['blocks'], usage?: Usage): Reply {
+    const [first] = blocks;
+    if (usage === 'full' && purpose === 'main' && first) this.#filling = 'id' in first ? first.id : first.text;
+    return { id: `msg_${++this.#ids}`, model, blocks, inputTokens: tokensReported(usage), pause: this.#parts.pause };
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
+import type { Profile, Provider } from '../../spec/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
   type Content,
@@ -21,18 +22,20 @@ import { HeadlessDriver } from '../drivers/headless.ts';
 import { environmentFor } from '../sandbox/environment.ts';
 import { managedPrefix } from '../sandbox/managed.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
+import { versionInUserAgent } from '../wording.ts';
 import { answersRequests, assertDrivable } from './abilities.ts';
 import { answerDialogs, DEBUG_LOG, flagsFor, wantsLog } from './launch.ts';
 import { Recorder } from './recorder.ts';
 import { Script } from './script.ts';
 
-export interface PlayOptions {
+export interface PlayOptions extends Omit<Profile, 'modes'> {
+  /** Gets the version that each request says it is from. */
+  onVersion?: (version: string) => void;
   /** Milliseconds without progress after which a build counts as hung. */
   timeout: number;
   /** Gets the sandbox after the build has saved its session, and before it is removed. */
   inspect?: (sandbox: Sandbox) => void | Promise<void>;
-  /** Runs a wait that needs no processor, so that another scenario may use it meanwhile. */
-  whileIdle?: <T>(wait: () => Promise<T>) => Promise<T>;
+  whileIdle?: Launch['whileIdle'];
 }
 
 /** A build takes up to 4.5 s to notice a change. Silence has no event to wait for, so it needs a deadline. */
@@ -70,6 +73,7 @@ class Session {
     this.#sandbox = Sandbox.create();
     this.#script = new Script({
       recorder: this.#recorder,
+      waiter: this.#waiter,
       sandbox: this.#sandbox,
       pause: this.#setup.pace > 0 ? () => this.#pause() : undefined,
       mayFork: /fork|"tool":"(Agent|Task)"|\/(code-)?review/.test(JSON.stringify(scenario)),
@@ -80,18 +84,28 @@ class Session {
     });
   }
 
+  get #whileIdle(): Launch['whileIdle'] {
+    return this.#options.whileIdle ?? ((wait) => wait());
+  }
+
+  get #provider(): Provider {
+    return this.#scenario.provider ?? this.#options.provider;
+  }
+
   async play(): Promise<Trace> {
     try {
       await this.#open();
       for (const [index, step] of this.#scenario.steps.entries()) {
         this.#recorder.step = index;
-        await this.#playStep(step).catch((error: unknown) => {
-          if (error instanceof Error && !(error instanceof Unobservable)) {
-            error.message = `step ${index + 1}: ${this.#sandbox.canonical(error.message)}`;
-          }
-          throw error;
-        });
-        this.#recordShown(step);
+        await this.#playStep(step)
+          .then(() => this.#recordShown(step))
+          .catch((error: unknown) => {
+            if (error instanceof Error && !(error instanceof Unobservable)) {
+              error.message = `step ${index + 1}: ${this.#sandbox.canonical(error.message)}`;
+              if (this.#driver.screen) Object.assign(error, { screen: this.#canonical(this.#driver.screen) });
+            }
+            throw error;
+          });
       }
       // A build writes its log and its session in full only as it ends.
       if (this.#options.inspect || wantsLog(this.#scenario)) await this.#driver.quit();
@@ -116,9 +130,12 @@ class Session {
       [...files.keys()].some((path) => isWithin(path, MANAGED)),
     );
     this.#api = await serveApi(
-      (body, sessionId) => {
+      this.#provider,
+      ({ body, model, sessionId, userAgent }) => {
+        const version = versionInUserAgent(userAgent);
+        if (version) this.#options.onVersion?.(version);
         this.#sessionId = sessionId ?? this.#sessionId;
-        const request = parseRequest(this.#canonical(body));
+        const request = parseRequest(this.#canonical(body), model);
         return this.#script.reply(request).finally(() => this.#waiter.progress());
       },
       (error) => this.#waiter.fail(error),
@@ -139,19 +156,23 @@ class Session {
   }
 
   async #start({ args, env }: Pick<Setup, 'args' | 'env'>, sessionFlag: '--session-id' | '--resume'): Promise<void> {
-    const flags = flagsFor(args, wantsLog(this.#scenario)).map((flag) => this.#sandbox.real(flag));
+    const flags = flagsFor(args, wantsLog(this.#scenario), this.#options.modelFlag).map((flag) =>
+      this.#sandbox.real(flag),
+    );
     const launch: Launch = {
       command: [...this.#prefix, ...this.#executable.command, ...flags, sessionFlag, this.#sessionId],
       cwd: this.#sandbox.real(this.#setup.start),
-      env: environmentFor(this.#sandbox, this.#api.url, env),
+      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, env),
       waiter: this.#waiter,
-      permits: (callId) => this.#script.permits(callId),
+      log: this.#sandbox.real(DEBUG_LOG),
+      permits: (prompt) => this.#script.permits(prompt),
+      whileIdle: this.#whileIdle,
       onSession: (id) => {
         this.#sessionId = id;
       },
     };
     this.#driver = this.#setup.terminal
-      ? await (await import('../drivers/terminal.ts')).startTerminal(launch)
+      ? new (await import('../drivers/terminal/driver.ts')).TerminalDriver(launch)
       : new HeadlessDriver(launch);
   }
 
@@ -172,11 +193,9 @@ class Session {
 
   async #turn(turn: SayStep): Promise<void> {
     const script = this.#script;
-    const moves = turn.claude ?? [];
-    const queued = moves.filter((move, index) => 'interject' in move && (move.ending || index === moves.length - 1));
     script.begin(turn);
     await this.#driver.send(this.#sandbox.real(withPaths(turn.say)));
-    for (let ends = 0; ends <= queued.length; ends++) await this.#driver.turnEnd(() => script.answer);
+    for (let ends = 0; ends < script.turns || script.isUnfinished; ends++) await this.#driver.turnEnd(script);
     script.end();
   }
 
@@ -210,19 +229,18 @@ class Session {
   async #writeAndWatch(step: Extract<Step, { write: object }>): Promise<void> {
     const files = changesOf(step.write);
     const silenceExpected = expectationsOf(step).some(({ announced }) => announced === false);
-    const { whileIdle = (wait) => wait() } = this.#options;
-    const reloaded = await whileIdle(async () => {
+    const reloaded = await this.#whileIdle(async () => {
       for (const deadline of silenceExpected ? [SILENCE_MS] : WATCH_MS) {
-        this.#sandbox.write(files);
-        if (await this.#driver.announcement(deadline)) return true;
+        if (await this.#driver.announcement(() => this.#sandbox.write(files), deadline)) return true;
       }
       return false;
     });
     this.#recorder.add({ kind: 'write', files, reloaded });
   }
 
-  #recordShown(step: Step): void {
-    const { output, screen, ...shown } = this.#driver.takeShown();
+  async #recordShown(step: Step): Promise<void> {
+    const commands = expectationsOf(step).flatMap((expectation) => Object.keys(expectation.commands ?? {}));
+    const { output, screen, ...shown } = await this.#driver.takeShown(commands);
     const paths = watchedFiles(step).map(locate);
     this.#recorder.add({
       kind: 'shown',

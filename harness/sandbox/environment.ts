@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from 'node:path';
+import type { Provider } from '../../spec/profile.ts';
+import { DIALECTS } from '../api/providers.ts';
 import type { Sandbox } from './sandbox.ts';
-
-export const DUMMY_KEY = 'skill-conformance-has-no-real-key';
 
 /** Windows programs cannot start without these. */
 function windowsBasics(home: string): Record<string, string> {
@@ -11,7 +11,12 @@ function windowsBasics(home: string): Record<string, string> {
 }
 
 /** A build's whole environment. Of the user's own, only PATH gets through. */
-export function environmentFor(sandbox: Sandbox, api: string, extra: Record<string, string>): Record<string, string> {
+export function environmentFor(
+  sandbox: Sandbox,
+  api: string,
+  provider: Provider,
+  extra: Record<string, string>,
+): Record<string, string> {
   const temporary = join(sandbox.root, 'tmp');
   return {
     ...Object.fromEntries(Object.entries(extra).map(([name, value]) => [name, sandbox.real(value)])),
@@ -21,7 +26,7 @@ export function environmentFor(sandbox: Sandbox, api: string, extra: Record<stri
     TMPDIR: temporary,
     CLAUDE_CODE_TMPDIR: temporary,
     ANTHROPIC_BASE_URL: api,
-    ANTHROPIC_API_KEY: DUMMY_KEY,
+    ...DIALECTS[provider].variables(api),
     // The scripted API refuses to relay, so this closes every other way out.
     HTTP_PROXY: api,
     HTTPS_PROXY: api,
@@ -40,6 +45,7 @@ const RESERVED = [
   /^CLAUDE_(CONFIG_DIR|CODE_(TMPDIR|MAX_RETRIES|DISABLE_NONESSENTIAL_TRAFFIC|DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL))$/,
   /^(HTTPS?|ALL|NO)_PROXY$/,
   /^CLAUDE_CODE_USE_(?!POWERSHELL_TOOL$)/,
+  /^CLAUDE_CODE_SKIP_.*_AUTH$|METADATA/,
   /^(ANTHROPIC|CLAUDE|OTEL|AWS)_.*(URL|ENDPOINT|HOST|SOCKET|PROXY|API_KEY|AUTH_TOKEN|OAUTH|_DIR$)/,
 ];
 

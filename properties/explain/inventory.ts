@@ -6,11 +6,13 @@ import { configFolder } from '../../harness/transcripts/locate.ts';
 import type { Deviations } from '../../model/deviations.ts';
 import { discover, nestedSkills, projectFolders } from '../../model/discovery.ts';
 import { entriesToList, fitListing, listingBudget } from '../../model/listing.ts';
+import { modelsOf } from '../../model/models.ts';
 import { type Named, nameSkills, oneToAName } from '../../model/names.ts';
 import { PARTS } from '../../model/parts.ts';
 import { type Host, hasBundledSkills, hostOf, parseJson } from '../../model/settings.ts';
 import type { Skill } from '../../model/skill.ts';
 import { isWithin } from '../../spec/paths.ts';
+import { profileOf, SONNET_4_6 } from '../../spec/profile.ts';
 
 /** What the files say of the skills that go by one name. */
 export interface Candidate {
@@ -46,7 +48,17 @@ export function userHost(project: string, deviations: Deviations): Host {
   ];
   return hostOf(
     realDisk,
-    { start, home, config, managed: portable(systemManagedFolder() ?? ''), args: [], env: process.env, trusted: true },
+    {
+      start,
+      home,
+      config,
+      managed: portable(systemManagedFolder() ?? ''),
+      args: [],
+      env: process.env,
+      trusted: true,
+      mode: 'headless',
+      models: modelsOf(undefined, profileOf({ model: SONNET_4_6 })),
+    },
     deviations,
   );
 }

@@ -42,8 +42,8 @@ function contextFacts(event: ContextEvent, { memories, races, isOwn }: Scope): F
       ?.filter((body) => !races.mayBeLost(body))
       .map(withoutCutNote)
       .sort(),
-    // An alias stands for whichever model the build maps it to.
-    model: event.model?.startsWith('claude-') ? event.model : undefined,
+    // An alias that was never measured stands for whichever model the build maps it to.
+    model: event.model?.includes('claude-') ? event.model : undefined,
     effort: event.effort,
     memory: races.isMemoryOpen
       ? undefined
@@ -58,6 +58,7 @@ function factsOf(event: Event, scope: Scope): Facts {
       outcome: outcomeOf(event),
       name: event.outcome === 'forked' ? undefined : event.skill,
       asked: event.asked,
+      reloaded: event.reloaded === true,
       body: bodyOf(event),
     };
   }

@@ -1,8 +1,11 @@
 import type { Deviations } from '../../model/deviations.ts';
+import type { Models } from '../../model/models.ts';
+import { PARTS } from '../../model/parts.ts';
 import { simulate } from '../../model/simulate.ts';
 import { INVARIANTS } from '../../spec/catalogue.ts';
 import { judge } from '../../spec/judge.ts';
 import { proofOf } from '../../spec/narrate.ts';
+import { inFirstMode } from '../../spec/profile.ts';
 import type { Proof } from '../../spec/result.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { OffScript, type Subject } from '../../spec/subject.ts';
@@ -34,6 +37,7 @@ export interface Target {
   subject: Subject;
   /** The deviations of the model that a build is compared with. Absent when the subject is the model itself. */
   deviations?: Deviations;
+  models: Models;
 }
 
 function brokenRule(trace: Trace, rule: string, violation: Violation): Anomaly {
@@ -42,7 +46,7 @@ function brokenRule(trace: Trace, rule: string, violation: Violation): Anomaly {
 }
 
 /** With no build to compare, a violation is new if the docs promise the rule and no deviation of the subject excuses it. */
-export function examineModel(scenario: Scenario, trace: Trace, hasDeviations: boolean): Examination {
+export function examineModel(scenario: Scenario, trace: Trace, hasDeviations: boolean, models?: Models): Examination {
   const examination: Examination = { anomalies: [], exercised: [], known: [] };
   for (const rule of INVARIANTS) {
     const {
@@ -52,7 +56,8 @@ export function examineModel(scenario: Scenario, trace: Trace, hasDeviations: bo
     examination.exercised.push(exercised);
     if (!violation) continue;
     const isExcused =
-      rule.source.kind !== 'docs' || (hasDeviations && judge(rule, simulate(scenario)).verdict !== 'violated');
+      rule.source.kind !== 'docs' ||
+      (hasDeviations && judge(rule, simulate(scenario, new Set(), PARTS, models)).verdict !== 'violated');
     if (isExcused) examination.known.push(rule.id);
     else examination.anomalies.push(brokenRule(trace, rule.id, violation));
   }
@@ -84,23 +89,27 @@ function examineBuild(trace: Trace, prediction: Trace): Examination {
 
 /** The same session with less for a build to do: nothing that the model covers depends on what is left out. */
 function lean(scenario: Scenario): Scenario {
-  const switches = ['GIT_INSTRUCTIONS', 'AUTO_MEMORY', 'FILE_CHECKPOINTING', 'BACKGROUND_TASKS'].map((name) => [
-    `CLAUDE_CODE_DISABLE_${name}`,
-    '1',
-  ]);
+  const switches = [
+    'GIT_INSTRUCTIONS',
+    'AUTO_MEMORY',
+    'FILE_CHECKPOINTING',
+    ...(scenario.terminal ? [] : ['BACKGROUND_TASKS']),
+  ].map((name) => [`CLAUDE_CODE_DISABLE_${name}`, '1']);
   const env = { ...scenario.env, ...Object.fromEntries(switches) };
-  const saving = scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
+  const saving =
+    scenario.terminal || scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
   return { ...scenario, env, args: [...(scenario.args ?? []), ...saving, '--tools', 'Skill,Bash,Read,Write,Edit'] };
 }
 
 /** Rejects if the model cannot play the scenario, or the build broke. */
 export async function examine(
-  { subject, deviations }: Target,
-  scenario: Scenario,
+  { subject, deviations, models }: Target,
+  session: Scenario,
   exact = false,
 ): Promise<Examination> {
-  if (!deviations) return examineModel(scenario, await subject.run(scenario), subject.version !== undefined);
-  const prediction = simulate(scenario, deviations);
+  const scenario = inFirstMode(session, subject);
+  if (!deviations) return examineModel(scenario, await subject.run(scenario), subject.version !== undefined, models);
+  const prediction = simulate(scenario, deviations, PARTS, models);
   try {
     const trace = await subject.run(exact ? scenario : withoutWatcher(lean(scenario)));
     return examineBuild({ ...trace, setup: prediction.setup }, prediction);

@@ -2,11 +2,14 @@ import { availableParallelism } from 'node:os';
 import { defaultJobs } from '../../harness/build-subject.ts';
 import { scenarioText } from '../../harness/files/scenario-file.ts';
 import { type DeviationId, deviationsOf } from '../../model/deviations.ts';
+import { type Models, modelsOf } from '../../model/models.ts';
 import { INVARIANTS } from '../../spec/catalogue.ts';
+import { withProfile } from '../../spec/profile.ts';
 import type { FuzzFailure, FuzzRun } from '../../spec/result.ts';
 import type { Scenario } from '../../spec/scenario.ts';
 import { infoOf, type Subject } from '../../spec/subject.ts';
 import { scenarioAt } from '../generators/scenarios.ts';
+import { measureModel } from '../model-facts.ts';
 import { breathe, inThreads, sharedCounter } from '../threads.ts';
 import { type Examination, examine, type Target } from './examine.ts';
 import { withTellingExpectation } from './expectations.ts';
@@ -34,14 +37,14 @@ const RUNS_TO_EXERCISE_ALL = 500;
 /** A shorter search is over before another thread has warmed up. */
 const RUNS_FOR_THREADS = 2_000;
 
-async function searchModel(subject: Subject, bounds: Bounds, options: FuzzOptions): Promise<Findings> {
+async function searchModel(target: Target, bounds: Bounds, options: FuzzOptions): Promise<Findings> {
   const counter = sharedCounter();
   const threads = bounds.runs < RUNS_FOR_THREADS ? 0 : (options.jobs ?? availableParallelism()) - 1;
-  const elsewhere = inThreads<Findings>('#fuzz-worker', threads, { version: subject.version, bounds, counter });
+  const elsewhere = inThreads<Findings>('#fuzz-worker', threads, { subject: infoOf(target.subject), bounds, counter });
   const total = noFindings();
   const report = (): void => options.onProgress?.(Atomics.load(counter, 0), total.anomalies.size);
   await search(
-    { subject },
+    target,
     bounds,
     () => Atomics.add(counter, 0, 1),
     total,
@@ -101,7 +104,12 @@ async function investigate(
     repeated.failed += await failuresIn(RUNS_FOR_A_RATE - CONFIRMATIONS, shrunk);
     repeated.runs = RUNS_FOR_A_RATE;
   }
-  return { repeated, flaky, proof: shrunk.anomaly.proof, scenario: scenarioText(await savedForm(target, shrunk)) };
+  return {
+    repeated,
+    flaky,
+    proof: shrunk.anomaly.proof,
+    scenario: scenarioText(withProfile(await savedForm(target, shrunk), target.subject)),
+  };
 }
 
 /** Broken invariants say more than bare differences, so they get the time for shrinking first. */
@@ -119,16 +127,26 @@ async function failuresOf(target: Target, { anomalies }: Findings, options: Fuzz
   return failures;
 }
 
+/** A build whose model was never measured is asked about it. */
+async function modelsFor(subject: Subject): Promise<Models> {
+  const models = modelsOf(subject.version, subject);
+  return models.session?.name === subject.model ? models : { ...models, session: await measureModel(subject) };
+}
+
 /** Random scenarios against the invariants and, on a build, against the model. */
 export async function fuzz(subject: Subject, options: FuzzOptions): Promise<FuzzRun> {
   const { seed, runs = Infinity, time = Infinity } = options;
   const known = options.deviations === false ? new Set<DeviationId>() : deviationsOf(subject.version ?? '');
-  const target = { subject, deviations: subject.kind === 'build' ? known : undefined };
+  const target = {
+    subject,
+    deviations: subject.kind === 'build' ? known : undefined,
+    models: await modelsFor(subject),
+  };
   const started = Date.now();
   const bounds = { seed, runs, deadline: started + time };
   const findings = await (subject.kind === 'build'
     ? searchBuild(target, bounds, options)
-    : searchModel(subject, bounds, options));
+    : searchModel(target, bounds, options));
   const seconds = (Date.now() - started) / 1000;
   const exercised = Object.fromEntries(INVARIANTS.map(({ id }, index) => [id, findings.exercised[index] ?? 0]));
   const starved = Object.keys(exercised).filter(

@@ -1,11 +1,13 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { modelsOf } from '../../model/models.ts';
 import { modelSubject } from '../../model/subject.ts';
+import type { SubjectInfo } from '../../spec/subject.ts';
 import { type Bounds, noFindings, search } from './search.ts';
 
-const { version, bounds, counter } = workerData as { version?: string; bounds: Bounds; counter: Int32Array };
+const { subject, bounds, counter } = workerData as { subject: SubjectInfo; bounds: Bounds; counter: Int32Array };
 const findings = noFindings();
 await search(
-  { subject: modelSubject(version) },
+  { subject: modelSubject(subject.version, subject), models: modelsOf(subject.version, subject) },
   bounds,
   () => Atomics.add(counter, 0, 1),
   findings,

@@ -20,6 +20,9 @@ const ODD_ARGUMENTS = [
   '"" a',
 ];
 
+/** Around the thresholds of the windows of 150,000, 200,000 and a million. */
+const USAGES = [90_000, 112_000, 140_000, 150_000, 200_000, 360_000, 400_000];
+
 type CallWriter = (target: number, args: number) => Call | Call[];
 
 /** Resolves step plans against the project and the session so far. */
@@ -131,15 +134,14 @@ export class StepWriter {
     if (flourish === 1 && this.#has('interjections'))
       return [{ interject: `meanwhile ${this.steps.length}` }, ...moves];
     if (flourish === 2 && this.#has('window') && this.#exchanges > 1)
-      return moves.map((move, index) => (index ? move : { ...move, usage: 195_000 }));
+      return moves.map((move, index) => (index ? move : { ...move, usage: 'full' }));
     return moves;
   }
 
   #say(plan: StepPlan): void {
     const claude = this.#moves(plan);
     const mentions = this.#has('gates') && plan.target % 8 === 0;
-    const usage =
-      this.#has('window') && this.#exchanges > 1 ? [90_000, 140_000, 150_000, 200_000][plan.target % 24] : undefined;
+    const usage = this.#has('window') && this.#exchanges > 1 ? USAGES[plan.target % 24] : undefined;
     this.steps.push({
       say: mentions ? `about /${this.#nameOf(plan.calls[0]?.[1] ?? 0)} now` : `message ${this.steps.length + 1}`,
       ...(claude.length > 0 && { claude }),

@@ -50,7 +50,7 @@ function Budget({ entries }: { entries: BudgetEntry[] }): VNode {
 }
 
 function Evidence({ result }: { result: Result }): VNode {
-  const { claim, source, url = '', since, witness, reason, proofs = [], amounts = {}, budget, trace } = result;
+  const { claim, source, url = '', since, witness, reason, proofs = [], amounts = {}, budget, trace, screen } = result;
   return (
     <>
       <p class="claim">
@@ -78,6 +78,7 @@ function Evidence({ result }: { result: Result }): VNode {
       {proofs.map((proof) => (
         <pre key={proof.expected}>{proofLines(proof).map(visible).join('\n')}</pre>
       ))}
+      {screen && <pre>{screen.map(visible).join('\n')}</pre>}
       {trace && <pre>{trace.map(visible).join('\n')}</pre>}
       {budget && <Budget entries={budget} />}
       {proofs.length === 0 && (

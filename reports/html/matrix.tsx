@@ -1,7 +1,17 @@
 import type { VNode } from 'preact';
 import type { Result, Run } from '../../spec/result.ts';
 import { visible } from '../blocks.ts';
-import { labelOf, matrixOf, type Row, type Score, scoreOf, verdictText } from '../summary.ts';
+import {
+  buildLabelOf,
+  labelOf,
+  limitOf,
+  matrixOf,
+  type Row,
+  type Score,
+  scoreOf,
+  verdictText,
+  waysOf,
+} from '../summary.ts';
 import { type Details, Prose } from './details.tsx';
 
 /** Each verdict has a shape of its own, so that none depends on colour. */
@@ -21,6 +31,7 @@ function ScoreCell({ score: { held, of }, large = false }: { score: Score; large
 function ResultCell({ result, details }: { result?: Result; details: Details }): VNode {
   if (!result) return <td />;
   const kind = result.race ? 'race' : result.verdict;
+  const limit = /headless|terminal/.exec(limitOf(result))?.[0];
   return (
     <td>
       <button
@@ -32,6 +43,7 @@ function ResultCell({ result, details }: { result?: Result; details: Details }):
         data-repeat={visible(result.repeat)}
       >
         {SIGNS[kind]}
+        {limit && <small>{limit}</small>}
       </button>
     </td>
   );
@@ -39,6 +51,7 @@ function ResultCell({ result, details }: { result?: Result; details: Details }):
 
 function RuleRow({ row: { result, cells }, details }: { row: Row; details: Details }): VNode {
   const verdicts = new Set(cells.flatMap((cell) => (cell && !cell.skipped ? cell.verdict : [])));
+  const limits = new Set(cells.flatMap((cell) => (cell ? limitOf({ ...cell, reason: undefined }) : [])));
   const amounts = new Set(
     cells.flatMap((cell) => (cell?.amounts ? JSON.stringify([cell.amounts, cell.fingerprint]) : [])),
   );
@@ -48,7 +61,7 @@ function RuleRow({ row: { result, cells }, details }: { row: Row; details: Detai
       id={id}
       class="rule"
       data-source={result.source}
-      data-differs={verdicts.size > 1 || amounts.size > 1}
+      data-differs={verdicts.size > 1 || limits.size > 1 || amounts.size > 1}
       data-broken={verdicts.has('violated') || verdicts.has('error')}
     >
       <th scope="row">
@@ -75,7 +88,10 @@ export function Matrix({ runs, details }: { runs: readonly Run[]; details: Detai
           <th scope="col">Rule</th>
           {runs.map(({ subject }) => (
             <th key={labelOf(subject)} scope="col">
-              {visible(labelOf(subject))}
+              {visible(buildLabelOf(subject))}
+              {waysOf(subject).map((way) => (
+                <small key={way}>{visible(way)}</small>
+              ))}
             </th>
           ))}
         </tr>

@@ -1,7 +1,7 @@
 import { type Block, type Cell, proofLines } from '../blocks.ts';
 import type { Change, ChangeKind, Comparison } from '../compare.ts';
 import type { Suite, TestCase } from '../junit.ts';
-import { count, labelOf } from '../summary.ts';
+import { count, labelOf, shortLabelsOf } from '../summary.ts';
 
 const TITLES: Record<ChangeKind, string> = { regression: 'Regressions', fix: 'Fixes', other: 'Other changes' };
 
@@ -11,8 +11,8 @@ function amountsText({ amounts, textChanged }: Change): string {
 }
 
 function movementOf(change: Change): string {
-  const { before, after, accepted } = change;
-  const movement = before === after ? `still ${after}` : `now ${after}`;
+  const { before, after, mode, accepted } = change;
+  const movement = before === after ? `still ${after}` : `now ${after}${mode ? `, ${mode} only` : ''}`;
   return accepted ? `${movement}, accepted` : movement;
 }
 
@@ -22,7 +22,15 @@ function rowOf(change: Change): Cell[] {
   return [change.rule, { text: movementOf(change), tone }, isAboutAmounts ? amountsText(change) : change.claim];
 }
 
-export function comparisonView({ before, after, compared, changes, uncompared, errors }: Comparison): Block[] {
+export function comparisonView({
+  before,
+  after,
+  defaultModel,
+  compared,
+  changes,
+  uncompared,
+  errors,
+}: Comparison): Block[] {
   const of = (kind: ChangeKind): Change[] => changes.filter((change) => change.kind === kind);
   const accepted = changes.filter((change) => change.accepted).length;
   const tally = [
@@ -49,8 +57,22 @@ export function comparisonView({ before, after, compared, changes, uncompared, e
     );
   return [
     {
-      heading: `${labelOf(before)} → ${labelOf(after)}: ${changes.length === 0 && errors.length === 0 ? 'no change' : tally.join(', ')}`,
+      heading: `${shortLabelsOf([before, after]).join(' → ')}: ${changes.length === 0 && errors.length === 0 ? 'no change' : tally.join(', ')}`,
     },
+    {
+      rows: [
+        ['before', labelOf(before)],
+        ['after', labelOf(after)],
+      ],
+    },
+    ...(defaultModel
+      ? [
+          {
+            text: `The default model changed from ${defaultModel.before} to ${defaultModel.after}. To keep it out of the comparison, give --model.`,
+            tone: 'warning',
+          } as const,
+        ]
+      : []),
     { text: notes.filter(Boolean).join(', '), tone: 'faint' },
     ...errors.slice(0, 10).map((error): Block => ({ text: `error: ${error}`, tone: 'bad' })),
     ...Object.entries(TITLES).flatMap(([kind, heading]): Block[] =>

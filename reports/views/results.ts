@@ -1,7 +1,7 @@
-import type { BudgetEntry, Report, Result, Run } from '../../spec/result.ts';
+import { type BudgetEntry, hasError, type Report, type Result, type Run } from '../../spec/result.ts';
 import { type Block, type Cell, proofLines, type Tone } from '../blocks.ts';
 import type { Suite, TestCase } from '../junit.ts';
-import { groupOf, labelOf, matrixOf, type Row, scoreOf, verdictText } from '../summary.ts';
+import { groupOf, labelOf, matrixOf, type Row, scoreOf, shortLabelsOf, verdictText } from '../summary.ts';
 import { fuzzSuite, fuzzView } from './fuzz.ts';
 
 /** With more violations than this, only the unexpected ones are proved. */
@@ -20,19 +20,20 @@ function budgetLine({ skill, tokens, kept, fate, estimate }: BudgetEntry): strin
   return `${skill}: ${fate}, ${kept} of ${tokens} tokens kept${estimate === undefined ? '' : ` (real tokens, estimated: ${estimate})`}`;
 }
 
-export function detailLines({ proofs = [], reason, budget = [], url, verdict }: Result): string[] {
+export function detailLines({ proofs = [], reason, screen = [], budget = [], url, verdict }: Result): string[] {
   const budgetLines = verdict === 'violated' ? budget.map((entry) => `budget:   ${budgetLine(entry)}`) : [];
   return [
     ...proofs.slice(0, 1).flatMap(proofLines),
     ...proofs.slice(1).map(({ expected, seen }) => `also:     ${expected}; seen: ${seen}`),
     ...(reason ? [reason] : []),
+    ...screen,
     ...budgetLines,
     ...(url ? [`source:   ${url}`] : []),
   ];
 }
 
 function matrixBlocks(runs: readonly Run[], isShown: (row: Row) => boolean): Block[] {
-  const labels = runs.map(({ subject }) => labelOf(subject));
+  const labels = shortLabelsOf(runs.map(({ subject }) => subject));
   return [...matrixOf(runs)].flatMap(([group, all]): Block[] => {
     const rows = all
       .filter(isShown)
@@ -57,8 +58,12 @@ function detailBlocks(run: Run, all: boolean): Block[] {
   const reasons = new Set<string | undefined>();
   const isTold = (result: Result): boolean => {
     // One broken scenario gives the same error for each of its rules.
-    if (result.verdict === 'error' && result.source !== 'user') return reasons.size < reasons.add(result.reason).size;
-    return !result.expected || result.trace !== undefined || (all && result.verdict !== 'holds');
+    if (hasError(result) && result.source !== 'user') return reasons.size < reasons.add(result.reason).size;
+    return (
+      !result.expected ||
+      result.trace !== undefined ||
+      (all && (result.verdict !== 'holds' || result.reason !== undefined))
+    );
   };
   return run.results.filter(isTold).map((result) => ({
     item: `${result.rule} on ${label}: ${verdictText(result)}`,
@@ -133,7 +138,7 @@ export function briefView(report: Report): Block[] {
 function problemOf(result: Result): TestCase['problem'] {
   const message = `${verdictText(result)}: ${result.claim}`;
   const details = [...detailLines(result), `repeat:   ${result.repeat}`];
-  if (result.verdict === 'error') return { kind: 'error', message: result.reason ?? message, details };
+  if (hasError(result)) return { kind: 'error', message: result.reason ?? message, details };
   if (!result.expected) return { kind: 'failure', message, details };
   return result.verdict === 'holds' ? undefined : { kind: 'skipped', message, details };
 }
@@ -142,7 +147,11 @@ function problemOf(result: Result): TestCase['problem'] {
 export function resultSuites({ runs, fuzz = [] }: Report): Suite[] {
   const suites = runs.map(({ subject, results }) => ({
     name: labelOf(subject),
-    cases: results.map((result) => ({ group: groupOf(result), name: result.rule, problem: problemOf(result) })),
+    cases: results.map((result) => ({
+      group: groupOf(result),
+      name: `${result.rule} on ${labelOf(subject)}`,
+      problem: problemOf(result),
+    })),
   }));
   return [...suites, ...fuzz.map(fuzzSuite)];
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { modelSubject } from '../../model/subject.ts';
 import { checkRules } from '../../properties/check.ts';
 import { RULES } from '../../spec/catalogue.ts';
+import { profileOf } from '../../spec/profile.ts';
 import type { Run } from '../../spec/result.ts';
 import type { Row } from './measure.ts';
 import { CLI, figure, medianOf, type Timed, timeNode } from './measure.ts';
@@ -43,7 +44,7 @@ async function savedReport(file: string, builds: number, copies: number, from = 
     const version = `2.1.${from + index * 3}`;
     const { results } = await checkRules(modelSubject(version), RULES);
     runs.push({
-      subject: { kind: 'build', version },
+      subject: { kind: 'build', version, ...profileOf() },
       results: Array.from({ length: copies }, (_, copy) =>
         results.map((result) => ({ ...result, rule: `${result.rule}-${copy}` })),
       ).flat(),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PINNED_MODEL } from '../../spec/scenario.ts';
+import { SONNET_4_6 } from '../../spec/profile.ts';
 
 // The proportions are those of 645 public sessions: about 1.2 MB each, most of it tool results and progress records,
 // and a skill in a quarter of them.
@@ -46,7 +46,7 @@ export function sessionText(skillText?: string): string {
   const reply = (block: object): void =>
     add({
       message: {
-        model: PINNED_MODEL,
+        model: SONNET_4_6,
         id: `msg_${randomUUID()}`,
         type: 'message',
         role: 'assistant',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DEVIATIONS } from '../../model/deviations.ts';
-import { SHIPPED, shippedVerdict } from '../../reports/baseline.ts';
+import { SHIPPED, shippedVerdict } from '../../reports/shipped.ts';
 import { FAMILIES, INVARIANTS, RULES } from '../../spec/catalogue.ts';
 import { LEDGER } from '../../spec/ledger.ts';
 import * as reportSchemas from '../../spec/report-schema.ts';

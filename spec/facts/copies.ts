@@ -138,3 +138,17 @@ export const copiesOf = perObject((trace: Trace) => {
   });
   return { repeats, compactions, hiddenCompactions, latest: [...copies.values()] };
 });
+
+/**
+ * The invocations in which a build gave the earlier text of a skill that a compaction had cut or dropped, and ran
+ * nothing. They are left to the rules about that, so that one known fault hides no new one.
+ */
+export const reloadsOf = perObject((trace: Trace): ReadonlySet<number> => {
+  const isReload = ({ event, previous }: Repeat): boolean =>
+    event.reloaded === true && previous.compactedAt !== undefined && previous.state !== 'whole';
+  return new Set(
+    copiesOf(trace)
+      .repeats.filter(isReload)
+      .map(({ index }) => index),
+  );
+});

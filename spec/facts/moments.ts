@@ -1,5 +1,6 @@
 import { perObject } from '../memo.ts';
 import type { Event, InvokeEvent, Trace } from '../trace.ts';
+import { reloadsOf } from './copies.ts';
 import { injects, type SkillFile } from './skill-file.ts';
 import { changedWorld, deniesSkills, firstWorld, soleSkill, type World } from './world.ts';
 
@@ -78,11 +79,13 @@ export interface Invocation extends Moment<InvokeEvent> {
   file: SkillFile;
 }
 
-/** The invocations whose name leaves no doubt about the file. */
+/** The invocations whose name leaves no doubt about the file, apart from reloads. */
 export const invocationsOf = perObject((trace: Trace): Invocation[] =>
   each(trace, 'invoke').flatMap((moment) => {
     const file = soleSkill(moment.world, moment.event.skill);
-    return file && moment.world ? [{ ...moment, world: moment.world, file }] : [];
+    return file && moment.world && !reloadsOf(trace).has(moment.index)
+      ? [{ ...moment, world: moment.world, file }]
+      : [];
   }),
 );
 

@@ -1,5 +1,6 @@
 import { perObject } from '../memo.ts';
 import type { ToolEvent, Trace } from '../trace.ts';
+import { reloadsOf } from './copies.ts';
 import { type Moment, momentsOf } from './moments.ts';
 import { listField } from './skill-file.ts';
 import { soleSkill } from './world.ts';
@@ -80,8 +81,9 @@ export const commandsOf = perObject((trace: Trace): Command[] => {
     else if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') {
       const file = soleSkill(world, event.skill);
       const allowed = file && listField(file, 'allowed-tools');
-      // A nested skill's grant is left to grants.in-nested-skill.
-      if (!allowed || (file.place === 'below' && allowed.length > 0)) doubtfulTurn = turn;
+      // Left to grants.in-nested-skill and grants.reapplied-after-compaction.
+      if (!allowed || (file.place === 'below' && allowed.length > 0) || reloadsOf(trace).has(index))
+        doubtfulTurn = turn;
       // Of the earlier turns, the latest few are enough to show a grant that outlived its own.
       listings = listings.filter((listing) => listing.turn === turn || listing.index >= (listings.at(-20)?.index ?? 0));
       listings.push({

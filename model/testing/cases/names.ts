@@ -131,10 +131,10 @@ export const NAMES = {
         claude: invoking('first', 'loser', 'off'),
         expect: { refused: ['first', 'loser', 'off'] },
       },
-      { say: '/first', usage: 195_000, expect: shows(['BODY-hidden-a.']) },
+      { say: '/first', usage: 'full', expect: shows(['BODY-hidden-a.']) },
       {
         say: 'about /c',
-        claude: [{ skill: 'c', usage: 195_000 }, call('c', 'again')],
+        claude: [{ skill: 'c', usage: 'full' }, call('c', 'again')],
         expect: { outcomes: ['loaded', 'refused'] },
       },
     ],

@@ -68,7 +68,7 @@ export const SESSIONS = {
       ...compaction,
       say(HAS_MEMORY, ...writes('pkg/5')),
       ...compaction,
-      { say: 'full', usage: 195_000, expect: LACKS_MEMORY },
+      { say: 'full', usage: 'full', expect: LACKS_MEMORY },
       say(HAS_MEMORY, ...bash('echo a')),
     ],
   },
@@ -77,7 +77,7 @@ export const SESSIONS = {
     steps: [
       { say: 'one' },
       { say: 'two' },
-      say({ listed: ['inner'], count: { 'TEXT-pkg/file.': 1 } }, { read: 'pkg/file', usage: 195_000 }),
+      say({ listed: ['inner'], count: { 'TEXT-pkg/file.': 1 } }, { read: 'pkg/file', usage: 'full' }),
       { restart: 'resume' },
       ...compaction,
       say(HAS_MEMORY, call('inner'), ...reads('pkg/file')),

@@ -207,7 +207,7 @@ export const TEXTS = {
       say({ listed: ['a', 'long'] }),
       ...compaction,
       { write: rawSkill('later', ['---\ndescription: ', { fill: 1_000, with: 'y' }, '\n---\nText']) },
-      { say: 'full', usage: 195_000 },
+      { say: 'full', usage: 'full' },
       { write: skill('last') },
       say({ listed: ['last'], compacted: true }),
     ],

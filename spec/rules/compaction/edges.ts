@@ -28,7 +28,7 @@ export const rules: Rule[] = [
           ),
           claim('compaction.drop-is-silent', article, 'Claude is not told that a skill was dropped.', {
             in: 'messages',
-            count: { 'skills/one': 0, 'Skill: one': 0, '/one': 0 },
+            count: { 'skills/one': 0, 'Skill: one': 0, '/one': 0, 'left out to save room': 0 },
           }),
           claim(
             'compaction.dropped-stays-listed',

@@ -57,7 +57,7 @@ export const rules: Rule[] = examples((claim) => ({
     },
     {
       say: 'fill the window with a call',
-      claude: [{ skill: 'last-straw', usage: 195_000 }],
+      claude: [{ skill: 'last-straw', usage: 'full' }],
       expect: claim(
         'compaction.last-skill-twice',
         observed,

@@ -144,10 +144,13 @@ export const rules: Rule[] = [
     judge(trace, tally) {
       for (const { event, index, previous } of copiesOf(trace).repeats) {
         if (previous.state !== 'cut' && previous.state !== 'dropped') continue;
-        tally.check(event.outcome !== 'note', () => ({
+        const isWhole = event.reloaded
+          ? [previous.body, ...previous.earlier].includes(bodyOf(event) ?? '')
+          : event.outcome !== 'note';
+        tally.check(isWhole, () => ({
           events: [previous.loadedAt, previous.compactedAt ?? index, index],
           expected: `the whole text of ${event.skill}, which was ${previous.state}`,
-          seen: 'only a note that it is already loaded',
+          seen: event.reloaded ? 'a reload of another text' : 'only a note that it is already loaded',
         }));
       }
     },

@@ -182,6 +182,7 @@ export const rules: Rule[] = [
   })),
   ...examples((claim) => ({
     title: 'A folder registered over the control protocol',
+    terminal: false,
     files: { ...skill('top'), ...skill('inner', { folder: 'pkg' }) },
     steps: [
       { say: 'hello', claude: invoking('inner'), expect: control({ refused: ['inner'] }) },

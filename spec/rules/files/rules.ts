@@ -139,7 +139,7 @@ export const rules: Rule[] = [
             'files.write-and-glob-warn',
             since('2.1.210', FILE_RULES),
             'A path rule for Write or Glob draws a warning at the start.',
-            { in: 'log', ...shows(['Write(written.txt) is not matched']) },
+            { in: 'notices', ...shows(['Write(written.txt) is not matched']) },
           ),
         ],
       },

@@ -38,7 +38,7 @@ export const rules: Rule[] = examples((claim) => ({
         claim(
           'forks.only-result-returns',
           SUBAGENT,
-          "Headless, the turn waits for the fork and gets its result, and not the skill's body.",
+          "The conversation gets the fork's result, and not the skill's body.",
           shows([RESULT], [marker('job')]),
         ),
         claim(

@@ -39,23 +39,12 @@ export const rules: Rule[] = [
           strict: 'disallowed-tools: Write',
         }),
         '.claude/skills/script/run.sh': '#!/bin/sh\n',
-        ...settings({ permissions: { allow: ['Bash(touch *)'] } }, '.claude/settings.json'),
       },
       steps: [
         {
           say: 'no grant',
           claude: [touch('control'), { bash: '<sandbox:repo>/.claude/skills/script/run.sh x' }],
           expect: control({ prompted: ['Bash', 'Bash'] }),
-        },
-        {
-          say: '/ship',
-          claude: [touch('untrusted')],
-          expect: claim(
-            'grants.without-trust',
-            PRE_APPROVAL,
-            "A project skill's grant applies in a folder that was never trusted, where the project's allow rules do not.",
-            { prompted: [] },
-          ),
         },
         ...Object.keys(SPELLINGS).map((name) => ({ say: `/${name}`, claude: [touch(name)], expect: spelling })),
         ...Object.keys(MISSPELLINGS).map((name) => ({ say: `/${name}`, claude: [touch(name)], expect: misspelling })),
@@ -69,6 +58,7 @@ export const rules: Rule[] = [
             { prompted: [] },
           ),
         },
+        { say: '/ship' },
         {
           say: 'invoke it again',
           claude: [{ skill: 'ship' }, touch('again')],
@@ -118,7 +108,7 @@ export const rules: Rule[] = [
         },
         {
           say: '/ship',
-          claude: [{ ...touch('before'), usage: 195_000 }, touch('after')],
+          claude: [{ ...touch('before'), usage: 'full' }, touch('after')],
           expect: [
             control({ compacted: true }, 'grants.survive-compaction'),
             claim(
@@ -132,6 +122,27 @@ export const rules: Rule[] = [
       ],
     };
   }),
+  ...examples((claim) => ({
+    title: 'A grant in a folder that was never trusted',
+    terminal: false,
+    files: {
+      ...skills({ ship: TOUCH }),
+      ...settings({ permissions: { allow: ['Bash(touch *)'] } }, '.claude/settings.json'),
+    },
+    steps: [
+      { say: 'no grant', claude: [touch('control')], expect: control({ prompted: ['Bash'] }) },
+      {
+        say: '/ship',
+        claude: [touch('untrusted')],
+        expect: claim(
+          'grants.without-trust',
+          PRE_APPROVAL,
+          "A project skill's grant applies in a folder that was never trusted, where the project's allow rules do not.",
+          { prompted: [] },
+        ),
+      },
+    ],
+  })),
   ...examples((claim) => ({
     title: 'Permission to invoke a skill',
     files: {

@@ -101,8 +101,9 @@ export const rules: Rule[] = [
   })),
   ...examples((claim) => ({
     title: 'Hooks that try to stop a compaction',
+    env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '200000' },
     files: {
-      'pre.sh': 'echo NOT-NOW >&2; exit 2',
+      'pre.sh': 'cat >> asked.json; echo NOT-NOW >&2; exit 2',
       ...settings({ hooks: { ...hook('PreCompact', 'sh pre.sh'), ...hook('PostCompact', 'touch post-ran; exit 2') } }),
     },
     steps: [
@@ -120,12 +121,15 @@ export const rules: Rule[] = [
       { say: 'full', usage: 170_000 },
       {
         say: 'and on',
-        expect: claim(
-          'hooks.precompact-blocks-auto',
-          PRE,
-          'A blocked automatic compaction is skipped, and the conversation goes on.',
-          { compacted: false, ...shows(['EARLY-MESSAGE']) },
-        ),
+        expect: [
+          control({ file: { 'asked.json': { '"auto"': { min: 1 } } } }, 'hooks.precompact-blocks-auto'),
+          claim(
+            'hooks.precompact-blocks-auto',
+            PRE,
+            'A blocked automatic compaction is skipped, and the conversation goes on.',
+            { compacted: false, ...shows(['EARLY-MESSAGE']) },
+          ),
+        ],
       },
       { write: { 'pre.sh': `echo '{"decision":"block","reason":"no"}'` }, reload: false },
       {

@@ -1,4 +1,5 @@
-import { control, marker, NO_BUNDLED, rawSkill, settings, shows, skill } from '../../authoring.ts';
+import { control, MILLION, marker, NO_BUNDLED, rawSkill, settings, shows, skill } from '../../authoring.ts';
+import { SONNET_4_6 } from '../../profile.ts';
 import { examples, observed, type Rule } from '../../rule.ts';
 import type { Content } from '../../scenario.ts';
 import { LISTING } from '../sections.ts';
@@ -6,50 +7,84 @@ import { LISTING } from '../sections.ts';
 const withDescription = (name: string, length: number, unit = 'x'): Record<string, Content> =>
   rawSkill(name, ['---\ndescription: ', { fill: length, with: unit }, `\n---\n${marker(name)}\n`]);
 
-const many = Object.assign({}, ...Array.from({ length: 100 }, (_, index) => withDescription(`job${index + 100}`, 400)));
+const many = {
+  ...Object.assign({}, ...Array.from({ length: 120 }, (_, index) => withDescription(`job${index + 100}`, 400))),
+  ...settings(NO_BUNDLED),
+};
+
+const fraction = (share: number): string[] => ['--settings', `{"skillListingBudgetFraction":${share}}`];
 
 export const rules: Rule[] = [
   ...examples((claim) => ({
-    title: 'A hundred long descriptions under three budgets',
-    files: { ...many, ...settings(NO_BUNDLED) },
+    title: 'Many long descriptions in a window of 200,000',
+    files: many,
+    args: ['--model', SONNET_4_6],
+    steps: [
+      {
+        say: 'hello',
+        expect: claim(
+          'listing.budget-size',
+          LISTING,
+          'The listing budget is 1% of the context window: 2,000 tokens, or 8,000 characters, of the 200,000 of Sonnet 4.6.',
+          { listingLength: { min: 7_000, max: 8_000 } },
+        ),
+      },
+      { restart: 'fresh', args: ['--model', SONNET_4_6, ...fraction(0.02)] },
+      {
+        say: 'hello',
+        expect: claim(
+          'listing.budget-fraction',
+          LISTING,
+          '`skillListingBudgetFraction: 0.02` doubles the budget, to 16,000 characters on Sonnet 4.6.',
+          { listingLength: { min: 15_000, max: 16_000 } },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'Many long descriptions in the 1M window',
+    files: many,
+    args: MILLION,
     steps: [
       {
         say: 'hello',
         expect: [
           claim(
-            'listing.budget-size',
+            'listing.budget-of-million',
             LISTING,
-            'The listing budget is 1% of the context window: 2,000 tokens, or 8,000 characters, of 200,000.',
-            { listingLength: { min: 7_000, max: 8_000 } },
+            'With the 1M window the listing budget is 10,000 tokens, at three or four characters each.',
+            { listingLength: { min: 29_000, max: 40_000 } },
+          ),
+          claim(
+            'listing.three-characters-a-token',
+            observed,
+            "On the current Opus the listing's budget counts three characters to a token, so the 1M window gives 30,000.",
+            { listingLength: { min: 29_000, max: 30_000 } },
+          ),
+        ],
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A budget from both a setting and a variable',
+    files: many,
+    args: fraction(0.02),
+    env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '3000' },
+    steps: [
+      {
+        say: 'hello',
+        expect: [
+          claim(
+            'listing.variable-over-fraction',
+            observed,
+            '`SLASH_COMMAND_TOOL_CHAR_BUDGET` beats `skillListingBudgetFraction`.',
+            { listingLength: { min: 2_000, max: 3_000 } },
           ),
           claim('listing.budget-warning', LISTING, 'A listing over its budget writes a warning to the debug log.', {
             in: 'log',
             ...shows(['over budget']),
           }),
         ],
-      },
-      { restart: 'fresh', args: ['--settings', '{"skillListingBudgetFraction":0.02}'] },
-      {
-        say: 'hello',
-        expect: claim('listing.budget-fraction', LISTING, '`skillListingBudgetFraction: 0.02` doubles the budget.', {
-          listingLength: { min: 15_000, max: 16_000 },
-        }),
-      },
-      {
-        restart: 'fresh',
-        args: ['--settings', '{"skillListingBudgetFraction":0.02}'],
-        env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '3000' },
-      },
-      {
-        say: 'hello',
-        expect: claim(
-          'listing.variable-over-fraction',
-          observed,
-          '`SLASH_COMMAND_TOOL_CHAR_BUDGET` beats `skillListingBudgetFraction`.',
-          {
-            listingLength: { min: 2_000, max: 3_000 },
-          },
-        ),
       },
     ],
   })),

@@ -1,5 +1,5 @@
 import { command, invoking, settings, shows, skill, skillText } from '../../authoring.ts';
-import { examples, observed, type Rule, since } from '../../rule.ts';
+import { examples, observed, only, type Rule, since } from '../../rule.ts';
 import type { Content } from '../../scenario.ts';
 import { COMMAND_NAME, DISCOVERY, LOCATIONS, OVERRIDES, SUBSTITUTIONS } from '../sections.ts';
 
@@ -28,7 +28,7 @@ export const rules: Rule[] = [
         say: '/no-such-skill',
         expect: claim(
           'names.unknown-goes-to-claude',
-          observed,
+          only('headless', observed),
           'Headless, a name that nothing answers to is sent to Claude as an ordinary message.',
           { refused: ['no-such-skill'], requested: true },
         ),
@@ -174,7 +174,7 @@ export const rules: Rule[] = [
         say: 'count',
         expect: claim(
           'names.plugin-may-be-help',
-          since('2.1.221', COMMAND_NAME),
+          only('headless', since('2.1.221', COMMAND_NAME)),
           'Headless, a plugin skill named `help` keeps its bare command.',
           shows(['BODY-aid.']),
         ),

@@ -2,12 +2,13 @@ import { invoking, settings, skill } from '../../authoring.ts';
 import { each } from '../../facts/moments.ts';
 import { isOpen, soleSkill } from '../../facts/world.ts';
 import { docs, examples, invariant, observed, type Rule } from '../../rule.ts';
-import { type Call, PINNED_MODEL } from '../../scenario.ts';
+import type { Call } from '../../scenario.ts';
 import { FRONTMATTER } from '../sections.ts';
 
 const LOG = 'echo fired >> <sandbox:repo>/';
 const logging = (file: string, more = {}): string =>
   `hooks: ${JSON.stringify({ PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: LOG + file, ...more }] }] })}`;
+const ALIASES = ['opus', 'sonnet'];
 const echo: Call = { bash: 'echo hello' };
 
 export const rules: Rule[] = [
@@ -16,43 +17,46 @@ export const rules: Rule[] = [
     claim: "A typed skill's `model` is used for its turn, and the session's model again from the next.",
     source: FRONTMATTER,
     witness: {
-      title: 'A skill that names a model',
-      files: skill('quick', { header: 'model: claude-opus-4-6' }),
-      steps: [{ say: 'before' }, { say: '/quick' }, { say: 'after' }],
+      title: "Two skills that name a model, of which one at least is not the session's",
+      files: {
+        ...skill('deep', { header: 'model: claude-opus-4-6' }),
+        ...skill('quick', { header: 'model: claude-sonnet-4-6' }),
+      },
+      steps: [{ say: 'before' }, { say: '/deep' }, { say: 'between' }, { say: '/quick' }, { say: 'after' }],
     },
     judge(trace, tally) {
       let overridden = false;
       for (const { event, index, turn, world } of each(trace, 'context')) {
         const invoked = each(trace, 'invoke').filter((call) => call.turn === turn && call.event.outcome !== 'refused');
         const files = invoked.map((call) => soleSkill(call.world, call.event.skill));
-        if (
-          !world ||
-          !event.model ||
-          world.setup.args.includes('--model') ||
-          files.some((file) => !file || !isOpen(world, file))
-        )
-          continue;
+        if (!world || !event.model || !trace.model || files.some((file) => !file || !isOpen(world, file))) continue;
         const [typed, ...others] = files.map((file) => file?.header?.model);
         if (others.some(Boolean) || (typed && (invoked[0]?.event.by !== 'user' || !/^claude-/.test(String(typed)))))
           continue;
-        const due = typed ? String(typed) : PINNED_MODEL;
-        tally[overridden && !typed ? 'check' : 'require'](event.model === due, () => ({
+        const due = typed ? String(typed) : trace.model;
+        // A provider may put its own words around the name.
+        const isDue = typed ? event.model.includes(due) : event.model === due;
+        tally[overridden && !typed ? 'check' : 'require'](isDue, () => ({
           events: [turn, invoked[0]?.index ?? turn, index],
           expected: due,
           seen: String(event.model),
         }));
-        overridden = Boolean(typed);
+        overridden = Boolean(typed) && event.model !== trace.model;
       }
     },
   }),
   ...examples((claim) => ({
     title: "A skill's model and effort, by each route",
     files: {
-      ...skill('alias', { header: 'model: opus' }),
+      // Each case has two models, so that one at least is not the session's.
+      ...Object.assign(
+        {},
+        ...ALIASES.flatMap((alias) =>
+          [`typed-${alias}`, `called-${alias}`].map((name) => skill(name, { header: `model: ${alias}` })),
+        ),
+      ),
       ...skill('inherit', { header: 'model: inherit' }),
-      ...skill('excluded', { header: 'model: haiku' }),
       ...skill('light', { header: 'effort: low' }),
-      ...settings({ availableModels: ['sonnet', 'opus', PINNED_MODEL] }),
     },
     steps: [
       {
@@ -61,28 +65,24 @@ export const rules: Rule[] = [
           'overrides.model-forms',
           FRONTMATTER,
           '`model` takes an alias, and `inherit` keeps the model in use.',
-          { model: PINNED_MODEL },
+          { model: 'inherit' },
         ),
       },
-      { say: '/alias', expect: { rule: 'overrides.model-forms', model: 'opus' } },
-      {
-        say: '/excluded',
-        expect: claim(
-          'overrides.model-excluded',
-          FRONTMATTER,
-          'A `model` that `availableModels` leaves out is not used.',
-          { model: PINNED_MODEL },
-        ),
-      },
+      ...ALIASES.map((model) => ({ say: `/typed-${model}`, expect: { rule: 'overrides.model-forms', model } })),
       {
         say: 'by Claude',
-        claude: invoking('alias'),
+        claude: invoking('called-opus'),
         expect: claim(
           'overrides.model-by-claude',
           FRONTMATTER,
           "A skill's `model` applies when Claude invokes it too.",
           { model: 'opus' },
         ),
+      },
+      {
+        say: 'by Claude',
+        claude: invoking('called-sonnet'),
+        expect: { rule: 'overrides.model-by-claude', model: 'sonnet' },
       },
       { restart: 'fresh', args: ['--effort', 'high'] },
       {
@@ -100,6 +100,39 @@ export const rules: Rule[] = [
           FRONTMATTER,
           "A skill's `effort` applies when Claude invokes it too.",
           { effort: 'low' },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A model that the settings leave out',
+    // There the default model is an Opus.
+    provider: 'anthropic',
+    files: {
+      ...skill('excluded', { header: 'model: haiku' }),
+      ...skill('usual', { header: 'model: opus' }),
+      ...settings({ availableModels: ['sonnet'] }),
+    },
+    args: ['--model', 'sonnet'],
+    steps: [
+      {
+        say: '/excluded',
+        expect: claim(
+          'overrides.model-excluded',
+          FRONTMATTER,
+          'A `model` that `availableModels` leaves out is not used.',
+          {
+            model: 'sonnet',
+          },
+        ),
+      },
+      {
+        say: '/usual',
+        expect: claim(
+          'overrides.default-model-not-excluded',
+          observed,
+          "A `model` that is the build's default is used even if `availableModels` leaves it out.",
+          { model: 'opus' },
         ),
       },
     ],

@@ -1,5 +1,5 @@
 import { control, hook, invoking, settings, shows, skill } from '../../authoring.ts';
-import { changelog, docs, examples, observed, type Rule, since } from '../../rule.ts';
+import { changelog, docs, examples, observed, only, type Rule, since } from '../../rule.ts';
 import type { Content } from '../../scenario.ts';
 import { ARGUMENTS, INJECTION, SUBSTITUTIONS } from '../sections.ts';
 
@@ -159,7 +159,7 @@ export const rules: Rule[] = [
         say: '/split /raw 123',
         expect: claim(
           'rendering.stacking-headless',
-          since('2.1.199', ARGUMENTS),
+          only('headless', since('2.1.199', ARGUMENTS)),
           'Skills stacked at the start of a message all load, in a headless session too.',
           { invoked: ['split', 'raw'] },
         ),

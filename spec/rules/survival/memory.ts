@@ -1,6 +1,7 @@
 import { control, settings, shows } from '../../authoring.ts';
 import { each } from '../../facts/moments.ts';
-import { docs, examples, invariant, observed, type Rule, since } from '../../rule.ts';
+import { SONNET_4_6 } from '../../profile.ts';
+import { docs, examples, invariant, observed, only, type Rule, since } from '../../rule.ts';
 import { SURVIVAL } from '../sections.ts';
 
 const others = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
@@ -74,9 +75,15 @@ export const rules: Rule[] = [
           control(shows(['SCOPED-RULE', 'NESTED-MEMORY'])),
           claim(
             'survival.memory-edit-waits',
-            observed,
-            'An edit to CLAUDE.md is not seen before the next compaction.',
+            only('headless', observed),
+            'Headless, an edit to CLAUDE.md is not seen before the next compaction.',
             shows(['FIRST-MEMORY'], ['SECOND-MEMORY']),
+          ),
+          claim(
+            'terminal.memory-edit-is-told',
+            only('terminal', observed),
+            'In the terminal, Claude is told of an edit to CLAUDE.md in the next turn, beside the old text.',
+            shows(['FIRST-MEMORY', 'SECOND-MEMORY']),
           ),
         ],
       },
@@ -137,13 +144,15 @@ export const rules: Rule[] = [
           { rule: 'survival.nested-memory', ...shows(['NESTED-MEMORY']) },
         ],
       },
-      { restart: 'resume', env: { MAX_THINKING_TOKENS: '0' } },
+      // The newest models cannot be kept from thinking.
+      { restart: 'resume', args: ['--model', SONNET_4_6], env: { MAX_THINKING_TOKENS: '0' } },
       { say: 'without thinking', expect: control({ thinking: false }, 'survival.summary-inherits-thinking') },
       { compact: 'manual', expect: { rule: 'survival.summary-inherits-thinking', in: 'summary', thinking: false } },
     ],
   })),
   ...examples((claim) => ({
     title: 'Old tool output in a window that fills up',
+    env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '200000' },
     files: Object.fromEntries(others.map((name) => [name, [`OUTPUT-OF-${name}\n`, { fill: 25_000 }]])),
     steps: [
       {

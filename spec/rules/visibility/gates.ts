@@ -2,7 +2,7 @@ import { command, control, invoking, NO_BUNDLED, settings, skill } from '../../a
 import { firstContext, invocationsOf, mayBeRefused } from '../../facts/moments.ts';
 import type { SkillFile } from '../../facts/skill-file.ts';
 import { isOpen, soleSkill, type World } from '../../facts/world.ts';
-import { examples, type Invariant, invariant, observed, type Rule, since } from '../../rule.ts';
+import { examples, type Invariant, invariant, observed, only, type Rule, since } from '../../rule.ts';
 import type { Scenario } from '../../scenario.ts';
 import type { MessageEvent } from '../../trace.ts';
 import { FRONTMATTER, OVERRIDES, WHO_INVOKES } from '../sections.ts';
@@ -161,24 +161,13 @@ export const rules: Rule[] = [
           ),
           claim(
             'visibility.off-not-advertised',
-            since('2.1.199', OVERRIDES),
+            only('headless', since('2.1.199', OVERRIDES)),
             'A skill that is `off` is left out of the commands that an SDK caller is told of.',
             { commands: { gone: false, later: true } },
           ),
         ],
       },
       { say: '/neither', expect: { rule: 'visibility.both-gates', refused: ['neither'] } },
-      { request: { subtype: 'apply_flag_settings', settings: { skillOverrides: { later: 'off' } } } },
-      {
-        say: 'again',
-        claude: invoking('later'),
-        expect: claim(
-          'visibility.override-in-session',
-          observed,
-          'An override set over the control protocol applies from the next turn.',
-          { refused: ['later'] },
-        ),
-      },
       { write: settings({ skillOverrides: { gone: 'off', later: 'bogus' } }), reload: false },
       { restart: 'fresh' },
       {
@@ -188,6 +177,25 @@ export const rules: Rule[] = [
           observed,
           'One invalid state in `skillOverrides` voids the valid ones beside it.',
           { listed: ['gone'] },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'An override over the control protocol',
+    terminal: false,
+    files: skill('later'),
+    steps: [
+      { say: 'try it', claude: invoking('later'), expect: control({ invoked: ['later'] }) },
+      { request: { subtype: 'apply_flag_settings', settings: { skillOverrides: { later: 'off' } } } },
+      {
+        say: 'again',
+        claude: invoking('later'),
+        expect: claim(
+          'visibility.override-in-session',
+          observed,
+          'An override set over the control protocol applies from the next turn.',
+          { refused: ['later'] },
         ),
       },
     ],

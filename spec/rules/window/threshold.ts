@@ -1,33 +1,21 @@
-import { control, settings, shows } from '../../authoring.ts';
+import { control, MILLION, settings, shows, skill } from '../../authoring.ts';
 import { each } from '../../facts/moments.ts';
 import { article, docs, examples, invariant, observed, type Rule } from '../../rule.ts';
-import { type Expectation, PINNED_MODEL, type Step } from '../../scenario.ts';
+import { FULL_TOKENS, type Step } from '../../scenario.ts';
 import type { Setup } from '../../setup.ts';
 import { WINDOW } from '../sections.ts';
+import { COMPACTS, compactsAt, RESERVE_AT_MOST } from './steps.ts';
 
-const THRESHOLDS = docs('model-config', 'default-auto-compact-thresholds');
-const LARGE_MODEL = ['--model', `${PINNED_MODEL}[1m]`];
+/** The least window of any model. */
+const LEAST_OF_MODELS = 200_000;
 
-/** A build keeps room for the summary, so it compacts somewhat below the window; the docs do not say how far. */
-const RESERVE_AT_MOST = 50_000;
-
+/** The window that a setup chooses, if every model has room for it. */
 function windowOf({ env, args }: Setup): number | undefined {
-  if (args.length > 0 || Object.keys(env).some((name) => name.includes('DISABLE') && name.includes('COMPACT')))
-    return undefined;
-  const window = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW ?? 200_000);
-  return window >= 100_000 ? Math.min(window, 200_000) : undefined;
+  const window = Number(env.CLAUDE_CODE_AUTO_COMPACT_WINDOW);
+  return !args.includes('--autocompact') && window >= 100_000 && window <= LEAST_OF_MODELS ? window : undefined;
 }
 
-/** Two pairs of turns: one reports a usage well below `window` and one at it, and only the second must compact. */
-function compactsAt(window: number, expectation: Expectation): Step[] {
-  return [
-    { say: 'below the window', usage: window - RESERVE_AT_MOST },
-    { say: 'at the window', usage: window - 15_000, expect: { rule: expectation.rule, compacted: false } },
-    { say: 'and on', expect: expectation },
-  ];
-}
-
-const COMPACTS = { compacted: true };
+const SMALL_WINDOW = { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' };
 
 export const rules: Rule[] = [
   invariant({
@@ -36,75 +24,79 @@ export const rules: Rule[] = [
     source: docs('model-config', 'context-window-and-auto-compaction'),
     witness: {
       title: 'Usage below a window of 150,000, then at it',
-      env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' },
+      env: SMALL_WINDOW,
       steps: [{ say: 'one' }, { say: 'two', usage: 90_000 }, { say: 'three', usage: 150_000 }, { say: 'four' }],
     },
     judge(trace, tally) {
       const contexts = each(trace, 'context');
       for (const [place, next] of contexts.entries()) {
         const { event: { usage } = {}, index = 0 } = contexts[place - 1] ?? {};
-        const window =
-          next.world?.settings.autoCompactEnabled === undefined && next.world ? windowOf(next.world.setup) : undefined;
+        const { world } = next;
         const compaction = each(trace, 'compact').find((moment) => moment.index > index && moment.index < next.index);
         const undisturbed =
           Math.max(next.lastClear, next.lastRestart) < index && compaction?.event.trigger !== 'manual';
-        if (
-          usage === undefined ||
-          window === undefined ||
-          !undisturbed ||
-          place < 2 ||
-          next.event.model !== PINNED_MODEL
-        )
-          continue;
+        if (usage === undefined || !world || !undisturbed || place < 2) continue;
+        const isOff = Object.keys(world.setup.env).some((name) => /DISABLE.*COMPACT/.test(name));
+        if (isOff || world.settings.autoCompactEnabled !== undefined) continue;
+        const window = windowOf(world.setup);
         const events = [index, compaction?.index ?? next.index];
+        const level = usage === FULL_TOKENS ? 'a full window' : `${usage} of ${window} tokens`;
         const calls =
           each(trace, 'tool').some((call) => call.turn === next.turn) ||
           each(trace, 'invoke').some((call) => call.turn === next.turn);
-        if (usage >= window)
-          tally.check(compaction !== undefined, () => ({
-            events,
-            expected: `a compaction at ${usage} of ${window} tokens`,
-            seen: 'none',
-          }));
-        else if (usage <= window - RESERVE_AT_MOST && !calls) {
-          tally.require(!compaction, () => ({
-            events,
-            expected: `no compaction at ${usage} of ${window} tokens`,
-            seen: 'one',
-          }));
-        }
+        if (usage >= (window ?? FULL_TOKENS))
+          tally.check(compaction !== undefined, () => ({ events, expected: `a compaction at ${level}`, seen: 'none' }));
+        else if (window && usage <= window - RESERVE_AT_MOST && !calls)
+          tally.require(!compaction, () => ({ events, expected: `no compaction at ${level}`, seen: 'one' }));
       }
     },
   }),
   ...examples((claim) => ({
-    title: 'The window of each model, and the switches',
+    title: 'A window of 150,000, and the switches',
+    env: SMALL_WINDOW,
+    files: {
+      ...skill('prose', { body: [{ fill: 40_000 }] }),
+      ...skill('chinese', { body: [{ fill: 20_000, with: '技能在压缩之后是否还在。' }] }),
+    },
     steps: [
       { say: 'hello' },
-      ...compactsAt(
-        200_000,
-        claim(
-          'window.default',
-          THRESHOLDS,
-          'Without extended context, Sonnet 4.6 compacts at the 200,000 boundary.',
-          COMPACTS,
-        ),
-      ),
-      { say: 'just under', usage: 166_000 },
+      { say: 'just under', usage: 116_000 },
       {
         say: 'just over',
-        usage: 168_000,
+        usage: 118_000,
         expect: claim('window.reserve', observed, 'Compaction sets in about 33,000 tokens below the window.', {
           compacted: false,
         }),
       },
-      { say: 'and on', expect: { rule: 'window.reserve', compacted: true } },
-      { restart: 'resume', args: ['--autocompact', '500k'] },
-      ...compactsAt(
-        200_000,
-        claim('window.capped-by-model', WINDOW, "A window larger than the model's is capped at the model's.", COMPACTS),
-      ),
-      { restart: 'resume', env: { DISABLE_AUTO_COMPACT: '1' } },
-      { say: 'full', usage: 170_000 },
+      {
+        say: 'and on',
+        expect: [
+          { rule: 'window.reserve', compacted: true },
+          control(COMPACTS, ['window.variable-disables', 'window.setting-disables']),
+        ],
+      },
+      { say: 'with room for 15,000 tokens', usage: 102_000 },
+      {
+        say: '/chinese',
+        expect: claim(
+          'window.estimate-by-script',
+          observed,
+          'Towards an automatic compaction, new Chinese text counts as a token for each character, and not as prose does.',
+          COMPACTS,
+        ),
+      },
+      { say: 'with room for 5,000 tokens', usage: 112_000 },
+      {
+        say: '/prose',
+        expect: claim(
+          'window.counts-unsent-text',
+          observed,
+          'The text since the API last reported its usage counts too, so a long skill can set off a compaction before it is sent.',
+          COMPACTS,
+        ),
+      },
+      { restart: 'resume', env: { ...SMALL_WINDOW, DISABLE_AUTO_COMPACT: '1' } },
+      { say: 'full', usage: 140_000 },
       {
         say: 'and on',
         expect: claim(
@@ -116,7 +108,7 @@ export const rules: Rule[] = [
       },
       { say: '/compact', expect: { rule: 'window.variable-disables', compacted: true } },
       { restart: 'resume', args: ['--settings', '{"autoCompactEnabled":false}'] },
-      { say: 'full', usage: 170_000 },
+      { say: 'full', usage: 140_000 },
       {
         say: 'and on',
         expect: claim(
@@ -128,44 +120,6 @@ export const rules: Rule[] = [
       },
     ],
   })),
-  ...examples((claim) => ({
-    title: 'Models with other windows',
-    args: LARGE_MODEL,
-    steps: [
-      { say: 'hello' },
-      { say: 'far past the boundary', usage: 600_000 },
-      {
-        say: 'and on',
-        expect: claim(
-          'window.extended-context',
-          THRESHOLDS,
-          'With `[1m]`, the conversation goes past 200,000 tokens uncompacted.',
-          { compacted: false },
-        ),
-      },
-      { restart: 'resume', args: ['--model', 'claude-sonnet-5'], env: { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' } },
-      { say: 'a new process' },
-      ...compactsAt(
-        200_000,
-        claim(
-          'window.one-million-disabled',
-          THRESHOLDS,
-          '`CLAUDE_CODE_DISABLE_1M_CONTEXT=1` has a model with a larger window compact at 200,000.',
-          COMPACTS,
-        ),
-      ),
-      { restart: 'resume', args: ['--model', 'gateway-alias'], env: { CLAUDE_CODE_MAX_CONTEXT_TOKENS: '400000' } },
-      ...compactsAt(
-        400_000,
-        claim(
-          'window.declared-for-unknown-model',
-          docs('model-config', 'correct-the-window-for-a-gateway-or-custom-model-id'),
-          '`CLAUDE_CODE_MAX_CONTEXT_TOKENS` sets the window of a model that the build does not know.',
-          COMPACTS,
-        ),
-      ),
-    ],
-  })),
   ...examples((claim) => {
     const forms = claim(
       'window.flag-forms',
@@ -175,13 +129,13 @@ export const rules: Rule[] = [
     );
     const launch = (size: string, env = {}): Step => ({
       restart: 'resume',
-      args: [...LARGE_MODEL, '--autocompact', size],
+      args: [...MILLION, '--autocompact', size],
       env,
     });
     return {
       title: 'The window from a setting, a flag and a variable',
       files: settings({ autoCompactWindow: 300_000 }),
-      args: LARGE_MODEL,
+      args: MILLION,
       steps: [
         { say: 'hello' },
         ...compactsAt(
@@ -232,7 +186,7 @@ export const rules: Rule[] = [
         },
         {
           restart: 'resume',
-          args: [...LARGE_MODEL, '--autocompact', 'auto'],
+          args: [...MILLION, '--autocompact', 'auto'],
           env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '500k' },
         },
         { say: 'past 500,000', usage: 490_000 },
@@ -242,7 +196,7 @@ export const rules: Rule[] = [
   }),
   ...examples((claim) => ({
     title: 'The /autocompact command',
-    args: LARGE_MODEL,
+    args: MILLION,
     steps: [
       { say: 'hello' },
       {
@@ -287,7 +241,7 @@ export const rules: Rule[] = [
   ...examples((claim) => ({
     title: "An administrator's window",
     files: { '<managed>/managed-settings.json': JSON.stringify({ autoCompactWindow: 300_000 }) },
-    args: LARGE_MODEL,
+    args: MILLION,
     steps: [
       { say: 'hello' },
       { say: '/autocompact 600k' },
@@ -295,7 +249,7 @@ export const rules: Rule[] = [
         300_000,
         claim('window.managed-over-command', WINDOW, 'Managed settings beat `/autocompact`.', COMPACTS),
       ),
-      { restart: 'resume', args: [...LARGE_MODEL, '--autocompact', '500k'] },
+      { restart: 'resume', args: [...MILLION, '--autocompact', '500k'] },
       ...compactsAt(
         500_000,
         claim('window.flag-over-managed', WINDOW, '`--autocompact` beats managed settings.', COMPACTS),

@@ -1,0 +1,206 @@
+import { readFileSync, watch } from 'node:fs';
+import { typedCommand } from '../../../spec/scenario.ts';
+import { Unobservable } from '../../../spec/subject.ts';
+import type { ShownEvent } from '../../../spec/trace.ts';
+import { isScan, SCREEN } from '../../wording.ts';
+import type { Driver, Launch, TurnState } from '../driver.ts';
+import { answerDialog, dialogOn } from './dialog.ts';
+import { KEYS, openScreen, pasted, type Screen } from './screen.ts';
+
+/** The menu is drawn some frames after the text. */
+const MENU_DEADLINE_MS = 5_000;
+const SPINNER_DEADLINE_MS = 2_000;
+/** A longer paste, or one of several lines, would be folded into a label. */
+const PASTE = /\n?[^\n]{1,400}|\n/gu;
+const NO_REPLY: TurnState = { answer: undefined, isUnfinished: false };
+
+const squeezed = (text: string): string => text.replace(/\s/g, '');
+
+/** Plays the user at a terminal. */
+export class TerminalDriver implements Driver {
+  readonly stop: () => Promise<void>;
+  readonly #launch: Launch;
+  readonly #screen: Screen;
+  /** The last message sent, and how things stood at that moment. */
+  #sent = { text: '', history: '', spells: 0 };
+  /** The page that the last message opened. */
+  #panel = '';
+  #announced: boolean | undefined;
+
+  constructor(launch: Launch) {
+    this.#launch = launch;
+    this.#screen = openScreen(launch);
+    this.stop = this.#screen.stop;
+  }
+
+  get screen(): string {
+    return this.#screen.text;
+  }
+
+  /** Answers whatever dialogs and pages come first. */
+  async #until(what: string, condition: () => boolean): Promise<void> {
+    const screen = this.#screen;
+    const hasPanel = (): boolean => screen.input === undefined && SCREEN.panel.test(screen.text.slice(-200));
+    for (;;) {
+      await this.#launch.waiter.until(what, () => dialogOn(screen) !== undefined || hasPanel() || condition());
+      const dialog = dialogOn(screen);
+      if (dialog) await answerDialog(screen, dialog, this.#launch);
+      else if (!hasPanel()) return;
+      else {
+        this.#panel = screen.text;
+        await screen.press(KEYS.escape, 'the closing of a page', () => !hasPanel());
+      }
+    }
+  }
+
+  async #enterText(text: string): Promise<void> {
+    const screen = this.#screen;
+    await this.#until('the input box', () => screen.input !== undefined);
+    // A paste loses a final space, unless something follows it.
+    const whole = /\s$/.test(text) ? `${text}_` : text;
+    let shown = '';
+    for (const piece of whole.match(PASTE) ?? []) {
+      const isFirst = shown === '';
+      shown += squeezed(piece);
+      const isShown = (): boolean => screen.input?.startsWith(shown) === true;
+      if (isFirst) await screen.press(KEYS.eraseLine + pasted(piece), 'the typed text', isShown);
+      else {
+        screen.type(pasted(piece));
+        await this.#launch.waiter.until('the typed text', isShown);
+      }
+    }
+    if (whole === text) return;
+    screen.type(KEYS.backspace);
+    await this.#launch.waiter.until('the typed text', () => screen.input?.startsWith(shown) === false);
+  }
+
+  async send(text: string): Promise<void> {
+    const screen = this.#screen;
+    // Enter would complete a name from the menu. A space closes that, or else Escape does.
+    await this.#enterText(/(^|\s)[/@]\S*$/.test(text) ? `${text} ` : text);
+    const highlighted = (): string | undefined => SCREEN.highlightedEntry.exec(screen.history)?.[1];
+    if (highlighted()) await screen.press(KEYS.escape, 'the closing of the menu', () => !highlighted());
+    const { input, history, spells } = screen;
+    this.#sent = { text, history, spells };
+    this.#panel = '';
+    await screen.press(KEYS.enter, 'the sending of the message', () => screen.input !== input);
+  }
+
+  interject(text: string): Promise<void> {
+    return this.send(text);
+  }
+
+  /** What has appeared since the last message was sent. */
+  get #news(): string {
+    const { history } = this.#screen;
+    if (history === this.#sent.history) return '';
+    const echo = history.lastIndexOf(`❯ ${this.#sent.text.slice(0, 40).split('\n')[0]}`.trimEnd());
+    const old = new Set(this.#sent.history.split('\n'));
+    return echo >= 0
+      ? history.slice(echo)
+      : history
+          .split('\n')
+          .filter((line) => !old.has(line))
+          .join('\n');
+  }
+
+  /** A message that gets no reply is over once the build has worked on it, or has said something about it. */
+  #isOver({ answer, isUnfinished }: TurnState): boolean {
+    const screen = this.#screen;
+    if (isUnfinished || !screen.isIdle) return false;
+    if (answer !== undefined) return screen.text.includes(answer);
+    if (SCREEN.background.test(this.#news)) return false;
+    const reports = (text: string): number => text.match(SCREEN.report)?.length ?? 0;
+    return (
+      screen.spells > this.#sent.spells ||
+      this.#panel !== '' ||
+      typedCommand(this.#sent.text)?.name === 'clear' ||
+      reports(screen.history) > reports(this.#sent.history) ||
+      (screen.history.split('❯').length > this.#sent.history.split('❯').length && reports(this.#news) > 0)
+    );
+  }
+
+  async turnEnd(turn: TurnState): Promise<void> {
+    do {
+      await this.#until('the end of the turn', () => this.#isOver(turn));
+      if (turn.answer === undefined) await this.#echo();
+    } while (!this.#isOver(turn));
+  }
+
+  /** Types a sign and takes it back, by when the build has drawn all that came before. */
+  async #echo(): Promise<void> {
+    const screen = this.#screen;
+    await this.#enterText('.');
+    await screen.press(KEYS.eraseLine, 'an empty input box', () => screen.input !== '.');
+  }
+
+  async type(text: string, awaited: string[]): Promise<void> {
+    await this.#enterText(text);
+    await this.#launch.waiter.within(MENU_DEADLINE_MS, () => awaited.every((wanted) => this.screen.includes(wanted)));
+  }
+
+  /** A key would hold back the next prompt, so this waits for the spinner to turn, and for any prompt to be answered. */
+  async caughtUp(): Promise<void> {
+    const { waiter, whileIdle } = this.#launch;
+    const screen = this.#screen;
+    const isAsking = (): boolean => dialogOn(screen) !== undefined || SCREEN.promptToCome.test(screen.text);
+    await whileIdle(async () => {
+      do {
+        await waiter.until('the closing of a prompt', () => !isAsking());
+        const { text } = screen;
+        await waiter.within(SPINNER_DEADLINE_MS, () => screen.text !== text);
+      } while (isAsking());
+    });
+  }
+
+  async reload(): Promise<void> {
+    if (!this.#screen.isIdle && this.#screen.spells > 0)
+      throw new Unobservable('the terminal reloads skills only between turns');
+    await this.send('/reload-skills');
+    await this.turnEnd(NO_REPLY);
+  }
+
+  /** The screen does not say that the skills were read again. The debug log does. */
+  async announcement(change: () => void, ms: number): Promise<boolean> {
+    const { log = '', waiter } = this.#launch;
+    await this.#until('the input box', () => this.#screen.input !== undefined);
+    const since = new Date().toISOString();
+    const watcher = watch(log, () => waiter.notify());
+    change();
+    const hasScanned = (): boolean =>
+      readFileSync(log, 'utf8')
+        .split('\n')
+        .some((line) => line > since && isScan(line));
+    this.#announced = await waiter.within(ms, hasScanned).finally(() => watcher.close());
+    return this.#announced;
+  }
+
+  async request(): Promise<void> {
+    throw new Unobservable('the terminal takes no control requests');
+  }
+
+  async #isInMenu(name: string): Promise<boolean> {
+    const screen = this.#screen;
+    const entries = (): string[] => [...screen.text.matchAll(SCREEN.menuEntry)].map((match) => match[1] ?? '');
+    await this.#echo();
+    await this.#launch.waiter.until('the closing of the menu', () => entries().length === 0);
+    await this.#enterText(`/${name}`);
+    await this.#launch.waiter.within(
+      MENU_DEADLINE_MS,
+      () => entries().length > 0 || SCREEN.emptyMenu.test(screen.text),
+    );
+    return entries().includes(name);
+  }
+
+  async takeShown(asked: string[]): Promise<Omit<ShownEvent, 'kind'>> {
+    const shown = { screen: this.screen, output: this.#news + this.#panel, announced: this.#announced };
+    this.#announced = undefined;
+    const commands: string[] = [];
+    for (const name of asked) if (await this.#isInMenu(name)) commands.push(name);
+    return asked.length > 0 ? { ...shown, commands } : shown;
+  }
+
+  quit(): Promise<void> {
+    return this.stop();
+  }
+}

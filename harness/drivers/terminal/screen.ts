@@ -1,0 +1,119 @@
+import { createRequire } from 'node:module';
+import type { IPty } from '@lydell/node-pty';
+import type { Terminal } from '@xterm/headless';
+import { messageOf, Unobservable } from '../../../spec/subject.ts';
+import { assertOpen, hold } from '../../lifetime.ts';
+import { stopGroup } from '../../process-group.ts';
+import { SCREEN } from '../../wording.ts';
+import type { Launch, Waiter } from '../driver.ts';
+
+/** Tall enough that a step never scrolls. On a wider screen, builds open a panel beside the conversation. */
+const SIZE = { cols: 120, rows: 200 };
+/** A screen that is being drawn takes keys for nothing, so one that had no effect is pressed again. */
+const KEY_RETRY_MS = 700;
+/** Has the build mark where each frame ends, so that half of one is never read. */
+const WHOLE_FRAMES = { CLAUDE_CODE_FORCE_SYNC_OUTPUT: '1' };
+const FRAME_MODE = 2026;
+
+export const KEYS = {
+  enter: '\r',
+  tab: '\t',
+  backspace: '\x7f',
+  escape: '\x1b',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  eraseLine: '\x15',
+} as const;
+
+/** As a paste, so that no key in the text is a shortcut. */
+export function pasted(text: string): string {
+  return `\x1b[200~${text}\x1b[201~`;
+}
+
+/** A build in a pseudo-terminal: what it shows, and its keyboard. */
+export class Screen {
+  readonly stop: () => Promise<void>;
+  text = '';
+  /** How often the build has set to work, going by the window's title. */
+  spells = 0;
+  readonly #process: IPty;
+  readonly #waiter: Waiter;
+  #hasBusyTitle = false;
+
+  constructor(child: IPty, terminal: Terminal, waiter: Waiter) {
+    this.#process = child;
+    this.#waiter = waiter;
+    let leaving = false;
+    const exit = new Promise<void>((resolve) => {
+      child.onExit(({ exitCode }) => {
+        if (!leaving) waiter.fail(new Error(`the build crashed or ended early (exit code ${exitCode})`));
+        resolve();
+      });
+    });
+    this.stop = hold(() => {
+      leaving = true;
+      return stopGroup(child.pid, exit);
+    });
+    // The build asks its terminal questions, and waits for the answers.
+    terminal.onData((answer) => child.write(answer));
+    terminal.onTitleChange((title) => {
+      const isBusy = SCREEN.busyTitle.test(title);
+      if (isBusy && !this.#hasBusyTitle) this.spells++;
+      this.#hasBusyTitle = isBusy;
+    });
+    const read = (): void => {
+      const { active } = terminal.buffer;
+      const lines = Array.from({ length: SIZE.rows }, (_, row) =>
+        active.getLine(row)?.translateToString(true).trimEnd(),
+      );
+      this.text = lines.join('\n').trimEnd();
+      waiter.notify();
+    };
+    // Each frame is read, even where several arrive at once: one may be all that parts two dialogs.
+    terminal.parser.registerCsiHandler({ prefix: '?', final: 'l' }, (modes) => {
+      if (modes.includes(FRAME_MODE)) read();
+      return false;
+    });
+    terminal.onWriteParsed(() => terminal.modes.synchronizedOutputMode || read());
+    child.onData((data) => terminal.write(data));
+  }
+
+  /** The text in the input box, without white space, since lines are wrapped. Undefined if there is no box. */
+  get input(): string | undefined {
+    return SCREEN.input.exec(this.text)?.[1]?.replace(/\s/g, '');
+  }
+
+  /** All that is above the input box. */
+  get history(): string {
+    return this.text.slice(0, SCREEN.input.exec(this.text)?.index);
+  }
+
+  get isIdle(): boolean {
+    return this.input !== undefined && !this.#hasBusyTitle && !SCREEN.busy.test(this.text);
+  }
+
+  type(keys: string): void {
+    this.#process.write(keys);
+  }
+
+  /** Only for keys that do no harm if they come twice. */
+  async press(keys: string, what: string, done: () => boolean, retryMs = KEY_RETRY_MS): Promise<void> {
+    this.type(keys);
+    const retry = setInterval(() => this.type(keys), retryMs);
+    await this.#waiter.until(what, done).finally(() => clearInterval(retry));
+  }
+}
+
+/** The two libraries are optional, and one is native: where they do not load, nothing is played in the terminal. */
+export function openScreen({ command: [program = '', ...args], cwd, env, waiter }: Launch): Screen {
+  try {
+    const load = createRequire(import.meta.url);
+    const pty: typeof import('@lydell/node-pty') = load('@lydell/node-pty');
+    const xterm: typeof import('@xterm/headless') = load('@xterm/headless');
+    assertOpen();
+    const child = pty.spawn(program, args, { ...SIZE, name: 'xterm-256color', cwd, env: { ...env, ...WHOLE_FRAMES } });
+    return new Screen(child, new xterm.Terminal({ ...SIZE, scrollback: 0, allowProposedApi: true }), waiter);
+  } catch (error) {
+    throw new Unobservable(`no pseudo-terminal can be opened here (${messageOf(error).split(/[\n']/)[0]})`);
+  }
+}

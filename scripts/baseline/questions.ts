@@ -1,0 +1,24 @@
+import { keyOf } from '../../model/models.ts';
+import { PROVIDERS, type ProfileOptions, SONNET_4_6 } from '../../spec/profile.ts';
+
+// A question is a column and a rule's id, or `models` and a key of model/models.json.
+
+export const COLUMNS = {
+  headless: {},
+  terminal: { mode: 'terminal' },
+  [SONNET_4_6]: { model: SONNET_4_6 },
+} as const satisfies Record<string, ProfileOptions>;
+
+const ON_EVERY_PROVIDER = ['default', 'opus[1m]', SONNET_4_6];
+const ON_ANTHROPIC = ['opus', 'sonnet', 'sonnet[1m]', 'haiku', `${SONNET_4_6}[1m]`, 'claude-opus-4-6'];
+
+export const MODEL_KEYS = PROVIDERS.flatMap((provider) =>
+  [...ON_EVERY_PROVIDER, ...(provider === 'anthropic' ? ON_ANTHROPIC : [])].map((modelFlag) =>
+    keyOf({ provider, modelFlag }),
+  ),
+);
+
+export interface Found {
+  answers: Record<string, string>;
+  races: { rule: string; runs: number; broken: number }[];
+}

@@ -1,0 +1,95 @@
+import { control, shows, skill } from '../../authoring.ts';
+import { examples, observed, type Rule, since } from '../../rule.ts';
+import type { Content } from '../../scenario.ts';
+import { ARGUMENTS, INJECTION, LIFECYCLE, PRE_APPROVAL } from '../sections.ts';
+
+/** A skill that a compaction cuts. Its last line comes back only with an invocation. */
+const long = (name: string, lastLine: string, header?: string): Record<string, Content> =>
+  skill(name, { header, body: [{ fill: 22_000 }, `\n${lastLine}\n`] });
+
+// On current models, some builds answer Claude's first call for a skill that was cut or dropped with its earlier text.
+export const rules: Rule[] = examples((claim) => ({
+  title: 'Claude invokes skills that a compaction cut',
+  files: {
+    ...long('status', 'state[ !`cat state.txt` ]'),
+    ...long('fix', 'issue[$ARGUMENTS]'),
+    ...long('ship', 'Ship it.', 'allowed-tools: Bash(touch *)'),
+    ...long('typed', 'typed[$ARGUMENTS]'),
+    'state.txt': 'OLD',
+  },
+  steps: [
+    {
+      say: 'load them',
+      claude: [
+        { skill: 'status' },
+        { skill: 'fix', args: '12' },
+        { skill: 'typed', args: 'old' },
+        { bash: 'touch control' },
+      ],
+      expect: control({ ...shows(['state[ OLD ]', 'issue[12]']), prompted: ['Bash'] }),
+    },
+    { say: '/ship' },
+    { compact: 'manual' },
+    { write: { 'state.txt': 'NEW' }, reload: false },
+    {
+      say: 'again',
+      claude: [{ skill: 'status' }, { skill: 'fix', args: '13' }],
+      expect: [
+        control({ cut: ['status', 'fix', 'ship', 'typed'] }),
+        claim(
+          'compaction.loss-is-named',
+          observed,
+          'On current models, Claude is told which skills a compaction cut or left out.',
+          shows(['cut short or left out']),
+        ),
+        claim(
+          'inject.after-compaction',
+          INJECTION,
+          'When Claude invokes a skill that a compaction cut, its commands run again.',
+          shows(['state[ NEW ]'], ['state[ OLD ]']),
+        ),
+        claim(
+          'rendering.arguments-after-compaction',
+          ARGUMENTS,
+          'When Claude invokes a skill that a compaction cut, it is rendered with the new arguments.',
+          shows(['issue[13]'], ['issue[12]']),
+        ),
+      ],
+    },
+    {
+      say: 'once more',
+      claude: [{ skill: 'fix', args: '14' }],
+      expect: claim(
+        'dedup.second-call-renders-again',
+        since('2.1.202', LIFECYCLE),
+        "Claude's second call for a skill that a compaction cut renders it anew.",
+        shows(['issue[14]']),
+      ),
+    },
+    {
+      say: '/typed new',
+      expect: claim(
+        'dedup.typed-renders-again',
+        since('2.1.202', LIFECYCLE),
+        'Typing a skill that a compaction cut renders it anew.',
+        shows(['typed[new]'], ['typed[old]']),
+      ),
+    },
+    {
+      say: '/ship',
+      claude: [{ bash: 'touch typed' }],
+      expect: control({ prompted: [] }, 'grants.reapplied-after-compaction'),
+    },
+    { compact: 'manual' },
+    {
+      say: 'ship again',
+      claude: [{ skill: 'ship' }, { bash: 'touch again' }],
+      expect: claim(
+        'grants.reapplied-after-compaction',
+        PRE_APPROVAL,
+        'When Claude invokes a skill that a compaction cut, its `allowed-tools` apply again.',
+        { prompted: [] },
+      ),
+    },
+  ],
+}));
