@@ -62,7 +62,7 @@ export function isReminder(text: string): boolean {
 /** Text that the build wraps around a conversation, as opposed to a skill's body or the user's words. */
 export function isFraming(text: string): boolean {
   if (reloadedText(text) !== undefined) return false;
-  return /^(<system-reminder>|<local-command-|<command-(name|message)>|\(Re-invocation of \/|\[Request interrupted)/.test(
+  return /^(<system-reminder>|<local-command-|<command-(name|message)>|\(Re-invocation of \/|\[Request interrupted|The user sent a new message while you were working)/.test(
     text,
   );
 }
@@ -110,7 +110,7 @@ export function withoutReminders(result: string): string {
 /** On current models, reminders follow one another in one message, with only a blank line between them. */
 const NEXT_REMINDER = new RegExp(
   `\n\n(?=${[
-    'The following (?:skills|deferred tools|agent types)',
+    'The following (?:skills|tools|deferred tools|agent types)',
     'The text of these skills was cut short',
     'Available agent types for the ',
     'New agent types are now available',
@@ -225,7 +225,7 @@ export function isSkillQuestion(question: string): boolean {
 /** What the terminal shows. */
 export const SCREEN = {
   /** The input box: a prompt sign between two rules. Its text is the first group. */
-  input: /^─{20,}.*\n[❯>][ \u00a0]?(.*(?:\n(?!─{20}).*)*)\n─{20,}/m,
+  input: /^─{3}.*─{20}.*\n[❯>][ \u00a0]?(.*(?:\n(?!─{20}).*)*)\n─{20,}/m,
   /** What parts a dialog from the conversation. */
   rule: /^[─▔]{20,}.*$/m,
   busy: /esc to interrupt|Compacting conversation|^[·✢✳✶✻✽*] \S+…/im,
@@ -233,6 +233,7 @@ export const SCREEN = {
   busyTitle: /^[◐◑◒◓\u2800-\u28ff]/,
   /** One choice of a dialog: the cursor if it is there, and the words. */
   choice: /^ +(❯ )?(?:\d\. )?((?:Yes|No|Fix with Claude|Exit and fix|Continue without)\b.*)/gm,
+  reasonField: /^No, /,
   agreement: /^(Yes|Continue)/,
   /** The changes to a file that a prompt shows. They are drawn late. */
   changes: /^╌{20}[\s\S]*(?=^ Do you want to (create|make this edit|overwrite))/m,
@@ -240,9 +241,12 @@ export const SCREEN = {
   promptToCome: /Waiting for permission/,
   permission: /Do you want to (proceed|create|make this edit|overwrite|allow)|Use skill/,
   /** A command's own page, which Escape closes. */
-  panel: /esc to close/i,
+  panel: /esc to close|For more help/i,
+  /** The first line of each message, answer, output or notice. */
+  entry: /^(?:[❯>●∷⚠]| {2}⎿).*/gm,
   /** A command's output, or why it did not run. */
-  report: /⎿|Unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/g,
+  report:
+    /⎿|^[∷⚠]|Args from|unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/i,
   background: /Running in the background as/,
   /** A line of the menu of commands. */
   menuEntry: /^ {2,}(?:❯ )?\/(\S+)(?: \(.*?\))? {2,}\S/gm,

@@ -1,11 +1,13 @@
-import type { Event, RequestView } from '../spec/trace.ts';
+import type { ModelFacts } from '../spec/model-facts.ts';
+import type { Attachment, Event, RequestView } from '../spec/trace.ts';
 import { Conversation } from './conversation.ts';
 import type { MemoryDisk } from './disk.ts';
 import { KnownFiles } from './known-files.ts';
 import { Library } from './library.ts';
 import { entriesToList } from './listing.ts';
 import { isMemoryFile, memoryFor } from './memory.ts';
-import type { Named } from './names.ts';
+import { byNameAlone, isCurrent } from './models.ts';
+import { type Named, resolveName } from './names.ts';
 import type { Parts } from './parts.ts';
 import { Powers } from './powers.ts';
 import { emptySaved, resumed, type Saved } from './saved.ts';
@@ -30,7 +32,10 @@ export class Build {
   /** The size of the conversation, as the API last reported it. */
   tokens = 0;
   #powers: Powers | undefined;
+  #repliedLast: ModelFacts | undefined;
   #standing: string[];
+  /** In the terminal, the memory files of the start are followed until they first change, or the conversation is emptied. */
+  readonly #followed: Map<string, string>;
   #announcedFor: readonly Named[] | undefined;
   /** After a compaction, some builds show the memory anew only in the next turn, and read it when it is first needed. */
   #nextMemory: 'unread' | string[] | undefined;
@@ -46,6 +51,9 @@ export class Build {
     this.library = new Library(host, parts, earlier?.resume ? earlier.build.library : undefined);
     this.files = new KnownFiles(disk);
     this.#standing = this.#readMemory();
+    this.#followed = new Map(
+      host.mode === 'terminal' ? parts.standingMemory(host).map(({ path, text }) => [path, text]) : [],
+    );
     if (earlier?.resume) this.#resume(earlier.build);
   }
 
@@ -119,6 +127,24 @@ export class Build {
     this.conversation.replied();
     this.files.replied();
     this.tokens = usage;
+    this.#repliedLast = this.#powers?.model;
+  }
+
+  /** The model that the next process takes from this one's transcript. */
+  get modelToRestore(): ModelFacts | undefined {
+    const { models, deviations, model: own } = this.host;
+    const model = (deviations.has('resume-keeps-skill-model') && this.#repliedLast) || own;
+    return deviations.has('resume-forgets-window') ? byNameAlone(models, model) : model;
+  }
+
+  noticeChanges(): void {
+    this.files.noticeChanges();
+    for (const [path, known] of this.#followed) {
+      const text = this.disk.read(path) ?? known;
+      if (text === known) continue;
+      this.conversation.add(text);
+      this.#followed.delete(path);
+    }
   }
 
   rescan(): void {
@@ -150,18 +176,33 @@ export class Build {
     this.conversation.announce(host, parts, entriesToList(host, parts, library.skills), this.uses);
   }
 
+  /** Only a skill that Claude can invoke now is offered for a reload. */
+  #noteLosses(attached: readonly Attachment[], spared: readonly string[], model: ModelFacts): void {
+    const { saved, host, parts, library } = this;
+    for (const [name, text] of saved.invoked) {
+      const body = saved.uncut.get(text) ?? text;
+      const kept = attached.find(({ skill }) => skill === name)?.text;
+      if (kept !== undefined && kept !== body) saved.uncut.set(kept, body);
+      if (kept !== body && !spared.includes(body)) saved.lost.set(name, body);
+    }
+    if (!isCurrent(model)) saved.lost.clear();
+    saved.recordedLost = new Map(saved.lost);
+    for (const name of saved.lost.keys()) {
+      const entry = resolveName(library.skills, name);
+      if (!entry || parts.visibleToClaude(host, [entry]).length === 0) saved.lost.delete(name);
+    }
+  }
+
   /** Gives the files that it restores. */
   compact(trigger: 'manual' | 'auto'): string[] {
     const { saved, conversation } = this;
     const { spared } = conversation;
     const attached = this.parts.compact([...saved.invoked].reverse());
-    for (const [name, body] of saved.invoked) {
-      const isKept = spared.includes(body) || attached.some(({ skill, text }) => skill === name && text === body);
-      if (!isKept) saved.lost.set(name, body);
-    }
+    this.#noteLosses(attached, spared, this.#powers?.model ?? this.host.model);
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
     this.tokens = 0;
+    this.#followed.clear();
     conversation.summarise(attached);
     if (this.host.deviations.has('listing-returns-after-compaction')) {
       conversation.takeForAnnounced(() => true);
@@ -184,6 +225,7 @@ export class Build {
       0,
     ];
     [this.#powers, this.#nextMemory] = [undefined, undefined];
+    this.#followed.clear();
     this.library.clear();
     this.#standing = this.#readMemory();
     this.emit({ kind: 'clear' });

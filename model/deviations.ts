@@ -61,6 +61,8 @@ export const DEVIATIONS = {
   'effort-ignored-for-claude': { from: '2.1.200', before: '2.1.295', rule: 'overrides.effort-by-claude' },
   'current-models-reload': { from: '2.1.350', rule: 'inject.after-compaction' },
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
+  'resume-forgets-window': { before: '2.1.330', rule: 'resume.window-stays' },
+  'resume-keeps-skill-model': { before: '2.1.330', rule: 'resume.skill-model-ends' },
   'resume-forgets-nested': { rule: 'resume.nested-stays' },
   'resume-announces-again': { before: '2.1.304', rule: 'resume.nested-announced-once' },
   'resume-loses-parallel-text': { before: '2.1.261', rule: 'resume.parallel-body-stays' },

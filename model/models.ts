@@ -11,6 +11,8 @@ export interface Models {
   /** The one that the profile chooses. Undefined if it was not measured. */
   session: ModelFacts | undefined;
   named(model: string): ModelFacts | undefined;
+  /** Whether a resumed session takes its model from the transcript, where the scenario gives no `--model`. */
+  areRestored: boolean;
 }
 
 export function keyOf({ provider, modelFlag = 'default' }: Omit<Profile, 'modes'>): string {
@@ -23,10 +25,19 @@ export function modelsOf(version?: string, profile: Profile = profileOf()): Mode
     Object.entries(MEASURED_MODELS[keyOf({ ...profile, modelFlag })] ?? {}).findLast(
       ([from]) => !version || !isBefore(version, from),
     )?.[1] ?? undefined;
-  return { session: named(profile.modelFlag), named };
+  return {
+    session: named(profile.modelFlag),
+    named,
+    areRestored: profile.provider === 'anthropic' && !profile.modelFlag,
+  };
 }
 
 /** From Opus 4.8 on, builds give a model its reminders as system messages, and some habits come with that. */
 export function isCurrent({ name }: ModelFacts): boolean {
   return !/claude-3|-4-[0-7]|-4-20/.test(name);
+}
+
+/** A model as it is when only its name is known, without `[1m]`. */
+export function byNameAlone({ named }: Models, { name }: ModelFacts): ModelFacts | undefined {
+  return [name, 'opus', 'sonnet', 'haiku'].map(named).find((facts) => facts?.name === name);
 }

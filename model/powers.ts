@@ -48,10 +48,14 @@ export class Powers {
     };
   }
 
+  restrict(skill: Skill): void {
+    this.#disallowed.push(...skill.disallowedTools);
+  }
+
   take(skill: Skill, by: Invoker): void {
     const { deviations, settings } = this.#host;
     if (!this.#grantsNothing(skill)) this.#allowed[by].push(...this.#allowedBy(skill));
-    this.#disallowed.push(...skill.disallowedTools);
+    this.restrict(skill);
     const { model, effort } = skill;
     const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
     if (model && isAvailable && !deviations.has(by === 'user' ? 'typed-model-ignored' : 'model-ignored-for-claude'))

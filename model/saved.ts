@@ -11,19 +11,32 @@ export interface Saved {
   attached: readonly Attachment[];
   /** The whole text of each skill that a compaction cut or dropped, until it is next invoked. */
   lost: Map<string, string>;
+  /** The same as the latest compaction recorded it. Only a reload takes a skill off this. */
+  recordedLost: Map<string, string>;
+  /** The whole of each text that a compaction has cut, which a resume recovers only as cut. */
+  uncut: Map<string, string>;
 }
 
 export function emptySaved(): Saved {
-  return { latest: new Map(), invoked: new Map(), attached: [], lost: new Map() };
+  return {
+    latest: new Map(),
+    invoked: new Map(),
+    attached: [],
+    lost: new Map(),
+    recordedLost: new Map(),
+    uncut: new Map(),
+  };
 }
 
 /** Builds recover only what the latest compaction attached, and not the invocations since. */
-export function resumed({ latest, invoked, attached, lost }: Saved, deviations: Deviations): Saved {
+export function resumed({ latest, invoked, attached, recordedLost, uncut }: Saved, deviations: Deviations): Saved {
   const recovered = attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : invoked,
     attached,
-    lost,
+    lost: new Map(recordedLost),
+    recordedLost,
+    uncut,
   };
 }

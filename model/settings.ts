@@ -46,6 +46,8 @@ export interface Launch {
   trusted: boolean;
   mode: Mode;
   models: Models;
+  /** The model that a resumed session brings with it. */
+  restoredModel?: ModelFacts;
 }
 
 /** What stays the same for the life of a process. */
@@ -115,7 +117,7 @@ export function readSettings(disk: Disk, launch: Launch): Settings {
 
 export function hostOf(disk: Disk, launch: Launch, deviations: Deviations): Host {
   const flag = flagValues(launch, '--model').at(-1);
-  const model = flag ? launch.models.named(flag) : launch.models.session;
+  const model = flag ? launch.models.named(flag) : (launch.restoredModel ?? launch.models.session);
   if (!model) throw new Unobservable(`the model does not cover ${flag ? `the model ${flag}` : 'this profile'}`);
   return { ...launch, disk, model, deviations: inMode(deviations, launch.mode), settings: readSettings(disk, launch) };
 }

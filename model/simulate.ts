@@ -1,5 +1,5 @@
 import { HOME, locate, MANAGED, withPaths } from '../spec/paths.ts';
-import { choosesModel } from '../spec/profile.ts';
+import { choosesModel, namesModel } from '../spec/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
   type Content,
@@ -55,6 +55,10 @@ class Simulation {
     const launch: Launch = {
       mode: terminal ? 'terminal' : 'headless',
       models: this.#models,
+      restoredModel:
+        earlier?.resume && (this.#models.areRestored || namesModel(this.#setup.args))
+          ? earlier.build.modelToRestore
+          : undefined,
       start,
       trusted,
       args,

@@ -5,7 +5,6 @@ import type { InvokeEvent, ToolEvent } from '../spec/trace.ts';
 import type { Build } from './build.ts';
 import { isInvalid, requestFor, useFile } from './file-tools.ts';
 import { NOT_RUN } from './injection.ts';
-import { isCurrent } from './models.ts';
 import { type Named, resolveName, variantsOf } from './names.ts';
 import type { Request } from './permissions.ts';
 import { alreadyLoaded, FORK_RESULT, launching, unknownSkill, variantsNote } from './phrases.ts';
@@ -139,6 +138,8 @@ export class Turn {
     const body = parts.inject(host, skill, text, (script) => this.#runCommand(skill, script, by));
     if (body === undefined) return { outcome: 'refused' };
     if (skill.forks) {
+      if (host.mode === 'terminal' && !host.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS)
+        throw beyond('a fork in the background');
       conversation.add(FORK_RESULT);
       // The text of a namesake that was invoked earlier counts as used.
       this.#build.markInvoked(name, saved.invoked.get(name));
@@ -158,14 +159,14 @@ export class Turn {
   }
 
   /** Gives the earlier text of a skill that a compaction cut or dropped, and runs and grants nothing. */
-  #reload({ name }: Named, lost: ReadonlyMap<string, string>): Outcome | undefined {
+  #reload({ name, skill }: Named, lost: ReadonlyMap<string, string>): Outcome | undefined {
     const { host, saved, conversation } = this.#build;
     const body = lost.get(name);
-    if (body === undefined || !host.deviations.has('current-models-reload') || !isCurrent(this.#powers.model))
-      return undefined;
-    saved.lost.delete(name);
+    if (body === undefined || !host.deviations.has('current-models-reload')) return undefined;
+    for (const texts of [saved.lost, saved.recordedLost]) texts.delete(name);
     saved.latest.set(name, body);
     this.#build.markInvoked(name, body);
+    this.#powers.restrict(skill);
     conversation.add(body, 'body');
     return { outcome: { body }, reloaded: true, result: launching(name) };
   }
@@ -219,7 +220,7 @@ export class Turn {
     const build = this.#build;
     if (!this.#isBare) build.announce();
     this.#isBare = false;
-    build.files.noticeChanges();
+    build.noticeChanges();
     const size = { reported: build.tokens, unsent: build.conversation.unsent(build.tokens === 0) };
     if (!build.parts.isFull(build.host, this.#powers.model, size)) return;
     this.#restored = build.compact('auto');

@@ -64,6 +64,10 @@ export function inFirstMode(scenario: Scenario, profile: Profile): Scenario {
   return inMode(scenario, modesFor(scenario, profile)[0] ?? 'headless');
 }
 
+export function namesModel(args: readonly string[] = []): boolean {
+  return args.some((arg) => /^--model(=|$)/.test(arg));
+}
+
 /** Whether a scenario may have the session run on another model than the profile's. */
 export function choosesModel({ args, env, provider, files = {}, steps }: Scenario): boolean {
   const launches = [{ args, env }, ...steps.filter((step) => 'restart' in step || 'request' in step)];
@@ -77,11 +81,9 @@ export function choosesModel({ args, env, provider, files = {}, steps }: Scenari
 
 /** A scenario that plays the same under any flags. */
 export function withProfile(scenario: Scenario, { modelFlag, provider, modes }: Profile): Scenario {
-  const withModel = (args: string[] = []): string[] =>
-    modelFlag && !args.includes('--model') ? ['--model', modelFlag, ...args] : args;
   return {
     ...scenario,
-    ...(modelFlag && { args: withModel(scenario.args) }),
+    ...(modelFlag && !namesModel(scenario.args) && { args: ['--model', modelFlag, ...(scenario.args ?? [])] }),
     ...(provider !== 'anthropic' && { provider }),
     ...(modes.length === 1 && modes[0] === 'terminal' && { terminal: true }),
   };

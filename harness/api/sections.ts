@@ -16,6 +16,8 @@ export interface OwnTexts {
 const LONGEST_UNKNOWN_REMINDER = 2_000;
 /** Enough of a text to know it by. */
 const TELLTALE = 200;
+/** A shorter line may be part of any text by chance. */
+const SHORT_LINE = 20;
 const PARTING = '\n\n';
 
 function commonLength(first: string, second: string): number {
@@ -41,7 +43,8 @@ function attachedLength(text: string, { bodies }: OwnTexts): number {
   const whole = matches.filter((match) => match.shared === match.body.length && match.shared >= from);
   const end = whole[0]?.shared ?? wording.endOfCutNote(text.slice(0, reminder), from) ?? reminder;
   const extra = text.slice(end, reminder);
-  const isOfSkill = (line: string): boolean => /\S{3}/.test(line) && matches.some((match) => match.body.includes(line));
+  const isOfSkill = (line: string): boolean =>
+    /\S{3}/.test(line) && matches.some((match) => match.body.includes(line.length < SHORT_LINE ? `\n${line}\n` : line));
   if (!extra.startsWith(PARTING) || extra.split('\n').some(isOfSkill)) return reminder;
   if (extra.length > LONGEST_UNKNOWN_REMINDER) throw wording.unrecognised('what follows the attached skills');
   return end;

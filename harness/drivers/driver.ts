@@ -9,6 +9,8 @@ export interface Launch {
   /** The build's debug log, if it writes one. */
   log?: string;
   permits(prompt: Prompt): boolean;
+  /** How many replies with calls the API has sent. */
+  replies(): number;
   onSession(id: string): void;
   /** Runs a wait that needs no processor, so that another scenario may use it meanwhile. */
   whileIdle<T>(wait: () => Promise<T>): Promise<T>;
@@ -94,11 +96,12 @@ export class Waiter {
     return withDeadline(met, ms).finally(() => this.#listeners.delete(listener));
   }
 
+  /** The time runs from the last progress, so that waits in a loop cannot go on for ever. */
   async until(what: string, condition: () => boolean): Promise<void> {
-    this.#lastProgress = performance.now();
-    const remaining = (): number => this.#lastProgress + this.#timeout - performance.now();
-    while (!(await this.within(remaining(), condition))) {
-      if (remaining() <= 0) throw new BuildHung(`the build hung: ${what} did not come in ${this.#timeout / 1000} s`);
+    for (;;) {
+      const remaining = this.#lastProgress + this.#timeout - performance.now();
+      if (remaining <= 0) throw new BuildHung(`the build hung: ${what} did not come in ${this.#timeout / 1000} s`);
+      if (await this.within(remaining, condition)) return;
     }
   }
 }

@@ -36,6 +36,7 @@ export class Script implements TurnState {
   answer: string | undefined;
   /** How many turns the step has had. A queued message starts another, and so may the end of a fork in the background. */
   turns = 0;
+  repliesWithCalls = 0;
   /** A message that was sent as the turn ended. */
   #queued: string | undefined;
   readonly #background = new BackgroundForks();
@@ -137,7 +138,7 @@ export class Script implements TurnState {
       } else return this.#calls(request, 'parallel' in move ? move.parallel : [move], move.usage);
     }
     this.answer = `Scripted answer ${++this.#ids}.`;
-    return this.#text(request, this.answer, this.#turn.usage);
+    return this.#text(request, this.answer, this.#background.isUnreported ? undefined : this.#turn.usage);
   }
 
   #beginQueuedTurn(text: string): void {
@@ -161,6 +162,7 @@ export class Script implements TurnState {
   #calls(request: ApiRequest, calls: Call[], usage?: Usage): Reply {
     const { recorder, sandbox } = this.#parts;
     const uses = calls.map((call) => ({ ...toolUseOf(call), id: `toolu_${++this.#ids}` }));
+    this.repliesWithCalls++;
     recorder.called(uses, request.purpose === 'fork');
     const blocks = uses.map(({ id, name, input }) => ({ id, name, json: sandbox.realJson(JSON.stringify(input)) }));
     return this.#replyWith(request, blocks, usage);

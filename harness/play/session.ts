@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
-import type { Profile, Provider } from '../../spec/profile.ts';
+import { namesModel, type Profile, type Provider } from '../../spec/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
   type Content,
@@ -97,6 +97,7 @@ class Session {
       await this.#open();
       for (const [index, step] of this.#scenario.steps.entries()) {
         this.#recorder.step = index;
+        this.#waiter.progress();
         await this.#playStep(step)
           .then(() => this.#recordShown(step))
           .catch((error: unknown) => {
@@ -107,6 +108,7 @@ class Session {
             throw error;
           });
       }
+      this.#waiter.progress();
       // A build writes its log and its session in full only as it ends.
       if (this.#options.inspect || wantsLog(this.#scenario)) await this.#driver.quit();
       if (wantsLog(this.#scenario)) this.#recorder.addLog(this.#sandbox.read(DEBUG_LOG) ?? '');
@@ -156,9 +158,8 @@ class Session {
   }
 
   async #start({ args, env }: Pick<Setup, 'args' | 'env'>, sessionFlag: '--session-id' | '--resume'): Promise<void> {
-    const flags = flagsFor(args, wantsLog(this.#scenario), this.#options.modelFlag).map((flag) =>
-      this.#sandbox.real(flag),
-    );
+    const model = namesModel(this.#setup.args) ? undefined : this.#options.modelFlag;
+    const flags = flagsFor(args, wantsLog(this.#scenario), model).map((flag) => this.#sandbox.real(flag));
     const launch: Launch = {
       command: [...this.#prefix, ...this.#executable.command, ...flags, sessionFlag, this.#sessionId],
       cwd: this.#sandbox.real(this.#setup.start),
@@ -166,6 +167,7 @@ class Session {
       waiter: this.#waiter,
       log: this.#sandbox.real(DEBUG_LOG),
       permits: (prompt) => this.#script.permits(prompt),
+      replies: () => this.#script.repliesWithCalls,
       whileIdle: this.#whileIdle,
       onSession: (id) => {
         this.#sessionId = id;
@@ -211,6 +213,7 @@ class Session {
 
   async #restart(step: Extract<Step, { restart: string }>): Promise<void> {
     await this.#driver.quit();
+    this.#waiter.progress();
     this.#recorder.add({ kind: 'restart' });
     const launch = launchOf({ args: step.args ?? this.#scenario.args, env: step.env ?? this.#scenario.env });
     if (step.restart === 'resume') return this.#start(launch, '--resume');
@@ -235,6 +238,7 @@ class Session {
       }
       return false;
     });
+    this.#waiter.progress();
     this.#recorder.add({ kind: 'write', files, reloaded });
   }
 

@@ -89,12 +89,10 @@ function examineBuild(trace: Trace, prediction: Trace): Examination {
 
 /** The same session with less for a build to do: nothing that the model covers depends on what is left out. */
 function lean(scenario: Scenario): Scenario {
-  const switches = [
-    'GIT_INSTRUCTIONS',
-    'AUTO_MEMORY',
-    'FILE_CHECKPOINTING',
-    ...(scenario.terminal ? [] : ['BACKGROUND_TASKS']),
-  ].map((name) => [`CLAUDE_CODE_DISABLE_${name}`, '1']);
+  const switches = ['GIT_INSTRUCTIONS', 'AUTO_MEMORY', 'FILE_CHECKPOINTING', 'BACKGROUND_TASKS'].map((name) => [
+    `CLAUDE_CODE_DISABLE_${name}`,
+    '1',
+  ]);
   const env = { ...scenario.env, ...Object.fromEntries(switches) };
   const saving =
     scenario.terminal || scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];

@@ -107,6 +107,8 @@ export function planProject(plan: Plan, has: Has): Project {
       ...(has('listingBudget') && {
         SLASH_COMMAND_TOOL_CHAR_BUDGET: pick(next(plan.options), ['100', '500', '900', '2500']),
       }),
+      // In the terminal a fork would run in the background, which the model lacks.
+      ...(has('forks') && { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }),
       ...(has('window') && plan.options % 2 === 0 && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' }),
     },
     pace: isPaced(plan.options, has) ? PAUSE_MS : 0,

@@ -145,7 +145,7 @@ export const copiesOf = perObject((trace: Trace) => {
  */
 export const reloadsOf = perObject((trace: Trace): ReadonlySet<number> => {
   const isReload = ({ event, previous }: Repeat): boolean =>
-    event.reloaded === true && previous.compactedAt !== undefined && previous.state !== 'whole';
+    event.reloaded === true && (previous.state !== 'whole' || previous.restart !== undefined);
   return new Set(
     copiesOf(trace)
       .repeats.filter(isReload)

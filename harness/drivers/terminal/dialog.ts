@@ -22,40 +22,43 @@ export function dialogOn({ text }: Screen): Dialog | undefined {
 }
 
 /** Agrees to a dialog, unless it is a permission prompt that the scenario refuses. */
-export async function answerDialog(screen: Screen, { question, choices }: Dialog, launch: Launch): Promise<void> {
+export async function answerDialog(screen: Screen, { question }: Dialog, launch: Launch): Promise<void> {
   const agrees = !SCREEN.permission.test(question) || launch.permits({ question });
-  const wanted = choices.findIndex((choice) => SCREEN.agreement.test(choice) === agrees);
-  if (wanted < 0) throw new Error('the terminal shows a dialog that has no fitting answer');
+  const replies = launch.replies();
   let hasClosed = false;
-  const open = (): Dialog | undefined => {
+
+  /** Choices may be added after a dialog has opened, so the right one is looked up each time. */
+  function open(): { cursor: number; wanted: number; words: string } | undefined {
     const dialog = dialogOn(screen);
     hasClosed ||= dialog?.question !== question;
-    return hasClosed ? undefined : dialog;
-  };
-  const wantedChoice = (): string | undefined => open()?.choices[wanted];
-
-  async function moveTo(place: number): Promise<void> {
-    for (let from = open()?.cursor; from !== undefined && from !== place; from = open()?.cursor)
-      await screen.press(
-        from < place ? KEYS.down : KEYS.up,
-        "the move of a dialog's cursor",
-        () => open()?.cursor !== from,
-      );
+    if (hasClosed || !dialog) return undefined;
+    const wanted = dialog.choices.findIndex((choice) => SCREEN.agreement.test(choice) === agrees);
+    return { cursor: dialog.cursor, wanted, words: dialog.choices[wanted] ?? '' };
   }
+
+  const press = (keys: string, what: string, aspect: 'cursor' | 'words'): Promise<void> => {
+    const before = open()?.[aspect];
+    return screen.press(keys, what, () => open()?.[aspect] !== before);
+  };
 
   // A second Enter could answer the next prompt unseen. So each follows a move of the cursor, which shows that the
   // build has read the one before, and that this dialog is still open.
-  while (open()) {
-    if (open()?.cursor === wanted) await moveTo(wanted === 0 ? 1 : wanted - 1);
-    await moveTo(wanted);
-    const choice = wantedChoice();
-    if (choice === undefined) return;
-    // A refusal ends the turn, unless it comes with a reason.
-    if (!agrees && !choice.includes(DENIAL)) {
-      await screen.press(KEYS.tab, 'the field for a reason', () => wantedChoice() !== choice);
-      await screen.press(pasted(DENIAL), 'the reason', () => wantedChoice()?.includes(DENIAL) !== false);
+  let hasMoved = false;
+  for (let dialog = open(); dialog; dialog = open()) {
+    const { cursor, wanted, words } = dialog;
+    if (wanted < 0) throw new Error('the terminal shows a dialog that has no fitting answer');
+    // It is open, and Claude has gone on since. So it is another prompt in the same words, with no frame between.
+    if (hasMoved && launch.replies() > replies) return;
+    if (cursor !== wanted || !hasMoved) {
+      await press(cursor < wanted || cursor === 0 ? KEYS.down : KEYS.up, "the move of a dialog's cursor", 'cursor');
+      hasMoved = true;
+    } else if (!agrees && !words.includes(DENIAL)) {
+      // A refusal ends the turn, unless it comes with a reason.
+      await press(SCREEN.reasonField.test(words) ? pasted(DENIAL) : KEYS.tab, 'the reason for a refusal', 'words');
+    } else {
+      screen.type(KEYS.enter);
+      await launch.whileIdle(() => launch.waiter.within(ANSWER_RETRY_MS, () => !open()));
+      hasMoved = false;
     }
-    screen.type(KEYS.enter);
-    await launch.whileIdle(() => launch.waiter.within(ANSWER_RETRY_MS, () => !open()));
   }
 }

@@ -34,13 +34,13 @@ export class TerminalDriver implements Driver {
   }
 
   get screen(): string {
-    return this.#screen.text;
+    return this.#screen.wholeText;
   }
 
   /** Answers whatever dialogs and pages come first. */
   async #until(what: string, condition: () => boolean): Promise<void> {
     const screen = this.#screen;
-    const hasPanel = (): boolean => screen.input === undefined && SCREEN.panel.test(screen.text.slice(-200));
+    const hasPanel = (): boolean => screen.input === undefined && SCREEN.panel.test(screen.text.slice(-400));
     for (;;) {
       await this.#launch.waiter.until(what, () => dialogOn(screen) !== undefined || hasPanel() || condition());
       const dialog = dialogOn(screen);
@@ -110,13 +110,13 @@ export class TerminalDriver implements Driver {
     if (isUnfinished || !screen.isIdle) return false;
     if (answer !== undefined) return screen.text.includes(answer);
     if (SCREEN.background.test(this.#news)) return false;
-    const reports = (text: string): number => text.match(SCREEN.report)?.length ?? 0;
+    const [before, now = []] = [this.#sent.history, screen.history].map((text) => text.match(SCREEN.entry) ?? []);
+    const hasReported = String(before) !== String(now) && SCREEN.report.test(now.at(-1) ?? '');
     return (
+      hasReported ||
       screen.spells > this.#sent.spells ||
       this.#panel !== '' ||
-      typedCommand(this.#sent.text)?.name === 'clear' ||
-      reports(screen.history) > reports(this.#sent.history) ||
-      (screen.history.split('❯').length > this.#sent.history.split('❯').length && reports(this.#news) > 0)
+      typedCommand(this.#sent.text)?.name === 'clear'
     );
   }
 
@@ -163,9 +163,9 @@ export class TerminalDriver implements Driver {
   /** The screen does not say that the skills were read again. The debug log does. */
   async announcement(change: () => void, ms: number): Promise<boolean> {
     const { log = '', waiter } = this.#launch;
-    await this.#until('the input box', () => this.#screen.input !== undefined);
-    const since = new Date().toISOString();
+    await waiter.within(ms, () => this.#screen.input !== undefined);
     const watcher = watch(log, () => waiter.notify());
+    const since = new Date().toISOString();
     change();
     const hasScanned = (): boolean =>
       readFileSync(log, 'utf8')

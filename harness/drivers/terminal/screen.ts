@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { IPty } from '@lydell/node-pty';
-import type { Terminal } from '@xterm/headless';
+import type { IBuffer, Terminal } from '@xterm/headless';
 import { messageOf, Unobservable } from '../../../spec/subject.ts';
 import { assertOpen, hold } from '../../lifetime.ts';
 import { stopGroup } from '../../process-group.ts';
@@ -30,6 +30,11 @@ export function pasted(text: string): string {
   return `\x1b[200~${text}\x1b[201~`;
 }
 
+function textOf(buffer: IBuffer): string {
+  const lines = Array.from({ length: SIZE.rows }, (_, row) => buffer.getLine(row)?.translateToString(true).trimEnd());
+  return lines.join('\n').trimEnd();
+}
+
 /** A build in a pseudo-terminal: what it shows, and its keyboard. */
 export class Screen {
   readonly stop: () => Promise<void>;
@@ -37,11 +42,13 @@ export class Screen {
   /** How often the build has set to work, going by the window's title. */
   spells = 0;
   readonly #process: IPty;
+  readonly #terminal: Terminal;
   readonly #waiter: Waiter;
   #hasBusyTitle = false;
 
   constructor(child: IPty, terminal: Terminal, waiter: Waiter) {
     this.#process = child;
+    this.#terminal = terminal;
     this.#waiter = waiter;
     let leaving = false;
     const exit = new Promise<void>((resolve) => {
@@ -62,11 +69,7 @@ export class Screen {
       this.#hasBusyTitle = isBusy;
     });
     const read = (): void => {
-      const { active } = terminal.buffer;
-      const lines = Array.from({ length: SIZE.rows }, (_, row) =>
-        active.getLine(row)?.translateToString(true).trimEnd(),
-      );
-      this.text = lines.join('\n').trimEnd();
+      this.text = textOf(terminal.buffer.active);
       waiter.notify();
     };
     // Each frame is read, even where several arrive at once: one may be all that parts two dialogs.
@@ -76,6 +79,12 @@ export class Screen {
     });
     terminal.onWriteParsed(() => terminal.modes.synchronizedOutputMode || read());
     child.onData((data) => terminal.write(data));
+  }
+
+  /** With what the build printed before it took over the whole screen, such as warnings. */
+  get wholeText(): string {
+    const { active, normal } = this.#terminal.buffer;
+    return active.type === 'normal' ? this.text : `${textOf(normal)}\n${this.text}`.trimStart();
   }
 
   /** The text in the input box, without white space, since lines are wrapped. Undefined if there is no box. */

@@ -91,5 +91,17 @@ export const rules: Rule[] = examples((claim) => ({
         { prompted: [] },
       ),
     },
+    { say: '/fix 15', expect: control(shows(['issue[15]']), 'resume.arguments-after-compaction') },
+    { restart: 'resume' },
+    {
+      say: 'another issue',
+      claude: [{ skill: 'fix', args: '16' }],
+      expect: claim(
+        'resume.arguments-after-compaction',
+        ARGUMENTS,
+        'After a resume, a skill that was cut and has since been typed again is rendered with the new arguments.',
+        shows(['issue[16]']),
+      ),
+    },
   ],
 }));

@@ -1,8 +1,56 @@
 import { control, hook, invoking, marker, shows, skill } from '../../authoring.ts';
-import { changelog, examples, observed, type Rule } from '../../rule.ts';
-import { DISCOVERY, LIFECYCLE, PRE_APPROVAL } from '../sections.ts';
+import { SONNET_4_6 } from '../../profile.ts';
+import { changelog, docs, examples, observed, type Rule } from '../../rule.ts';
+import { DISCOVERY, FRONTMATTER, LIFECYCLE, PRE_APPROVAL } from '../sections.ts';
+
+const RESUMED_MODEL = docs('model-config', 'setting-your-model');
 
 export const rules: Rule[] = [
+  ...examples((claim) => ({
+    title: 'A resume with no --model, after the 1M window was chosen',
+    // The other providers restore no model.
+    provider: 'anthropic',
+    args: ['--model', `${SONNET_4_6}[1m]`],
+    steps: [
+      { say: 'hello' },
+      { restart: 'resume', args: [] },
+      { say: 'past 200,000', usage: 300_000, expect: control({ model: SONNET_4_6 }) },
+      {
+        say: 'and on',
+        expect: claim(
+          'resume.window-stays',
+          RESUMED_MODEL,
+          'A session with the 1M window still has it when it is resumed.',
+          {
+            compacted: false,
+          },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: "A resume straight after a turn on a skill's model",
+    provider: 'anthropic',
+    // Some builds ignore a typed skill's model in the terminal, which would leave nothing to end.
+    terminal: false,
+    files: skill('other', { header: 'model: claude-opus-4-6' }),
+    args: ['--model', SONNET_4_6],
+    steps: [
+      { say: '/other', expect: control({ model: 'opus-4-6' }) },
+      { restart: 'resume', args: [] },
+      {
+        say: 'back again',
+        expect: claim(
+          'resume.skill-model-ends',
+          FRONTMATTER,
+          "A skill's `model` ends with its turn, even if the next is in a resumed session.",
+          {
+            model: SONNET_4_6,
+          },
+        ),
+      },
+    ],
+  })),
   ...examples((claim) => ({
     title: 'What a resumed session still has',
     files: {

@@ -5,6 +5,9 @@ import { docs, examples, invariant, observed, only, type Rule, since } from '../
 import { SURVIVAL } from '../sections.ts';
 
 const others = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
+const memory = (edition: string): Record<string, string> => ({
+  'CLAUDE.md': `${edition}-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS`,
+});
 const FILLS = docs('how-claude-code-works', 'when-context-fills-up');
 
 export const rules: Rule[] = [
@@ -43,7 +46,7 @@ export const rules: Rule[] = [
   ...examples((claim) => ({
     title: 'Each kind of instruction through a compaction',
     files: {
-      'CLAUDE.md': 'FIRST-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
+      ...memory('FIRST'),
       '.claude/rules/always.md': 'FIRST-RULE',
       '.claude/rules/scoped.md': '---\npaths: "**/*.ts"\n---\nSCOPED-RULE',
       '.claude/output-styles/terse.md': '---\nname: terse\ndescription: Terse\n---\nSTYLE-TEXT',
@@ -62,7 +65,7 @@ export const rules: Rule[] = [
       },
       {
         write: {
-          'CLAUDE.md': 'SECOND-MEMORY\n\n# Compact Instructions\n\nKEEP-THE-TESTS',
+          ...memory('SECOND'),
           '.claude/rules/always.md': 'SECOND-RULE',
           '~/notes/MEMORY.md': 'SECOND-AUTO-NOTE',
         },
@@ -82,11 +85,13 @@ export const rules: Rule[] = [
           claim(
             'terminal.memory-edit-is-told',
             only('terminal', observed),
-            'In the terminal, Claude is told of an edit to CLAUDE.md in the next turn, beside the old text.',
+            'In the terminal, Claude is told of the first edit to CLAUDE.md in the next turn, and not of a second.',
             shows(['FIRST-MEMORY', 'SECOND-MEMORY']),
           ),
         ],
       },
+      { write: memory('THIRD'), reload: false },
+      { say: 'a second edit', expect: { rule: 'terminal.memory-edit-is-told', ...shows([], ['THIRD-MEMORY']) } },
       {
         compact: 'manual',
         focus: 'FOCUS-TEXT',
