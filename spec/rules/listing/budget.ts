@@ -44,6 +44,7 @@ export const rules: Rule[] = [
   ...examples((claim) => ({
     title: 'Many long descriptions in the 1M window',
     files: many,
+    provider: 'anthropic',
     args: MILLION,
     steps: [
       {

@@ -54,10 +54,15 @@ export const rules: Rule[] = [
       },
       {
         say: 'edit',
-        claude: [{ edit: 'edited/file.txt', from: 'text', to: 'new' }, { skill: 'edited' }],
+        // Some models may edit only a file that they have seen, and the shell loads no skill.
+        claude: [
+          { bash: 'cat edited/file.txt' },
+          { edit: 'edited/file.txt', from: 'text', to: 'new' },
+          { skill: 'edited' },
+        ],
         expect: [
           control({ file: { 'edited/file.txt': { new: 1 } } }, 'nested.on-edit'),
-          claim('nested.on-edit', DISCOVERY, 'Editing a file loads the skills of its folder, with no read before it.', {
+          claim('nested.on-edit', DISCOVERY, 'Editing a file loads the skills of its folder, with no Read before it.', {
             invoked: ['edited'],
           }),
           claim(

@@ -107,7 +107,6 @@ export const rules: Rule[] = [
       ...body('split', '[$0][$1][$2]'),
       ...body('raw', '[$ARGUMENTS][$foo]', 'arguments: foo bar'),
     },
-    args: ['--effort', 'low'],
     steps: [
       {
         say: `/split "one two" 'three four' *.ts`,
@@ -138,12 +137,12 @@ export const rules: Rule[] = [
         ),
       },
       {
-        say: '/raw ${CLAUDE_EFFORT}',
+        say: '/raw ${CLAUDE_PROJECT_DIR}',
         expect: claim(
           'rendering.variables-in-arguments',
           observed,
           'A `${CLAUDE_*}` variable inside an argument is expanded.',
-          shows(['raw=[low]']),
+          shows(['raw=[<sandbox:repo>]']),
         ),
       },
       {
@@ -198,6 +197,8 @@ export const rules: Rule[] = [
             "`${CLAUDE_SESSION_ID}` is the session's id.",
             shows(['session[<sandbox:session>]']),
           ),
+          // Some models have no effort level.
+          control({ effort: 'low' }, 'rendering.effort'),
           claim(
             'rendering.effort',
             since('2.1.120', SUBSTITUTIONS),
