@@ -6,7 +6,7 @@ import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
 import { hook, invoking, skill } from '../spec/authoring.ts';
 import { cli, cliJson, ROOT } from './testing/run-cli.ts';
 
-const GRANTS = ['--rule', 'grants.hold-in-turn'];
+const GRANTS = ['--rule', 'grants.hold-in-turn', '--mode', 'headless'];
 const DEDUP = ['--rule', 'dedup.identical-repeat'];
 
 describe('check', () => {
@@ -129,7 +129,19 @@ describe('report', () => {
   test('opens what format 1 stored, whole, and merges it', async () => {
     const stored = ['check', 'fuzz'].map((name) => `cli/testing/format-1/${name}.json`);
     const [check, { schema, ...fuzzing }] = stored.map((file) => JSON.parse(readFileSync(join(ROOT, file), 'utf8')));
-    expect(await cliJson(['report', ...stored])).toEqual({ ...check, fuzz: [{ schema, ...fuzzing }], exitCode: 0 });
+    const profile = {
+      model: 'claude-sonnet-4-6',
+      modelFlag: 'claude-sonnet-4-6',
+      provider: 'anthropic',
+      modes: ['headless'],
+    };
+    const withProfile = (run) => ({ ...run, subject: { ...run.subject, ...profile } });
+    expect(await cliJson(['report', ...stored])).toEqual({
+      ...check,
+      runs: check.runs.map(withProfile),
+      fuzz: [withProfile({ schema, ...fuzzing })],
+      exitCode: 0,
+    });
     expect((await cli(['run', 'cli/testing/format-1/scenario.yaml', '--on', '2.1.358'])).exitCode).toBe(0);
   });
 

@@ -35,3 +35,9 @@ export function profileOfSide(flags: ProfileFlags, side: number, other?: Profile
     provider: ofSide('provider', flags.provider) ?? usual.provider,
   });
 }
+
+/** For a command whose result is about one trace of each session. */
+export function profileOfOneMode(flags: ProfileFlags): Profile {
+  if (flags.mode?.includes('both')) throw new Error('this command plays one mode at a time: give headless or terminal');
+  return soleProfile(flags);
+}

@@ -7,7 +7,7 @@ import { type Distillate, distil, firstPartOf } from '../properties/replay/disti
 import { type PlayedAgain, playAgain } from '../properties/replay/play-again.ts';
 import type { ReplayResult } from '../spec/replay-result.ts';
 import { infoOf, messageOf, Unobservable } from '../spec/subject.ts';
-import { soleProfile } from './profiles.ts';
+import { profileOfOneMode } from './profiles.ts';
 import { open, type SubjectOptions } from './runs.ts';
 import { saveScenario } from './scenario-files.ts';
 
@@ -32,7 +32,7 @@ export async function playAndSave(
   result: ReplayResult,
   options: ReplayOptions,
 ): Promise<void> {
-  const subject = options.on === undefined ? undefined : await open(options.on, soleProfile(options), options);
+  const subject = options.on === undefined ? undefined : await open(options.on, profileOfOneMode(options), options);
 
   async function replayOne(audit: Audit): Promise<PlayedAgain & { audit: Audit }> {
     try {

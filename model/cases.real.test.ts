@@ -1,17 +1,24 @@
-import { describe, test } from 'vitest';
+import { beforeAll, describe, test } from 'vitest';
 import { buildSubject } from '../harness/build-subject.ts';
 import { firstDifference } from '../properties/fuzz/compare.ts';
 import { withoutWatcher } from '../properties/fuzz/races.ts';
 import { judgeExpectations } from '../spec/expectations.ts';
 import { deviationsOf } from './deviations.ts';
+import { modelsOf } from './models.ts';
+import { PARTS } from './parts.ts';
 import { simulate } from './simulate.ts';
 import { CASES, scenarioOfCase } from './testing/cases.ts';
 
 describe.each(['2.1.240', '2.1.358'])('%s', (version) => {
+  let subject;
+  beforeAll(async () => {
+    subject = await buildSubject(version);
+  });
+
   test.concurrent.for(Object.keys(CASES))('does what the model does with: %s', async (title, { expect }) => {
     const scenario = scenarioOfCase(title);
-    const trace = await (await buildSubject(version)).run(withoutWatcher(scenario));
+    const trace = await subject.run(withoutWatcher(scenario));
     expect(judgeExpectations(scenario, trace)).toMatchObject({ verdict: 'holds', violations: [] });
-    expect(firstDifference(simulate(scenario, deviationsOf(version)), trace)).toBeUndefined();
+    expect(firstDifference(simulate(scenario, deviationsOf(version), PARTS, modelsOf(version)), trace)).toBeUndefined();
   });
 });

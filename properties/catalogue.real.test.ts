@@ -1,14 +1,20 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { buildSubject } from '../harness/build-subject.ts';
 import { DEVIATIONS, deviationsOf } from '../model/deviations.ts';
+import { modelsOf } from '../model/models.ts';
+import { PARTS } from '../model/parts.ts';
 import { simulate } from '../model/simulate.ts';
 import { modelSubject } from '../model/subject.ts';
 import { withExpectations } from '../reports/baseline.ts';
+import { shippedVerdict } from '../reports/shipped.ts';
 import { RULES } from '../spec/catalogue.ts';
 import { judge } from '../spec/judge.ts';
+import { inMode, profileOf, SONNET_4_6 } from '../spec/profile.ts';
+import { modesOf } from '../spec/rule.ts';
 import { checkRules } from './check.ts';
 import { firstDifference } from './fuzz/compare.ts';
 import { withoutWatcher } from './fuzz/races.ts';
+import { measureModel } from './model-facts.ts';
 import { corruptions, uncontrolled } from './testing/corrupt.ts';
 
 const CORE = {
@@ -27,18 +33,23 @@ const CORE = {
   'dedup.typed-repeat': 'violated',
 };
 
-const PINNED = ['2.1.358', '2.1.240'];
+/** The newest is played in both modes. The terminal of the other is slow, and left to the baseline's script. */
+const MODE_OF = { '2.1.358': 'both', '2.1.240': 'headless' };
+const PINNED = Object.keys(MODE_OF);
 const runs = new Map();
-/** For each pinned build, the trace of each scenario. */
+/** For each pinned build, the trace of each scenario, by its title and whether it was played in the terminal. */
 const traces = new Map(PINNED.map((version) => [version, new Map()]));
 const ruleOf = (id) => RULES.find((rule) => rule.id === id);
+const keyOf = ({ title, terminal }) => `${title} ${terminal}`;
+const traceOf = (version, rule, mode = modesOf(rule, profileOf())[0]) =>
+  traces.get(version)?.get(keyOf(inMode(rule.scenario, mode)));
 
 beforeAll(async () => {
   for (const version of PINNED) {
-    const subject = await buildSubject(version);
+    const subject = await buildSubject(version, { mode: MODE_OF[version] });
     const run = async (scenario) => {
       const trace = await subject.run(scenario);
-      traces.get(version).set(scenario, trace);
+      traces.get(version).set(keyOf(scenario), trace);
       return trace;
     };
     runs.set(version, withExpectations(await checkRules({ ...subject, run }, RULES)));
@@ -49,15 +60,18 @@ describe.each(PINNED)('the catalogue on %s', (version) => {
   test('gives the verdicts of the baseline, with no error and few unknown', () => {
     const { results } = runs.get(version);
     expect(results.filter(({ expected }) => !expected)).toEqual([]);
-    expect(results.filter(({ verdict }) => verdict === 'unknown').length).toBeLessThan(RULES.length * 0.05);
+    expect(results.filter(({ verdict }) => verdict === 'unknown').length).toBeLessThan(RULES.length * 0.03);
   });
 
   test('gives the verdicts of the model with its deviations, wherever the model has one', async () => {
-    const predicted = (await checkRules(modelSubject(version), RULES)).results;
+    const predicted = (await checkRules(modelSubject(version, profileOf({ mode: MODE_OF[version] })), RULES)).results;
     const actual = runs.get(version).results;
     const disagreeing = predicted.filter(
-      ({ verdict }, index) =>
-        verdict !== 'unknown' && verdict !== actual[index].verdict && !actual[index].race && !actual[index].skipped,
+      ({ modes }, index) =>
+        !actual[index].race &&
+        Object.entries(modes).some(
+          ([mode, verdict]) => verdict !== 'unknown' && verdict !== (actual[index].modes[mode] ?? verdict),
+        ),
     );
     expect(disagreeing.map(({ rule }) => rule)).toEqual([]);
   });
@@ -69,6 +83,19 @@ test('2.1.358 gives the verdicts of the core rules', () => {
   );
 });
 
+test.each([
+  ['2.1.358', SONNET_4_6, { model: SONNET_4_6 }],
+  ['2.1.240', 'terminal', { mode: 'terminal' }],
+])('%s gives the verdicts that the baseline has for %s alone', async (version, variant, profile) => {
+  const differs = ({ id, since }) => shippedVerdict(id, since, version) !== shippedVerdict(id, since, version, variant);
+  const { results } = withExpectations(await checkRules(await buildSubject(version, profile), RULES.filter(differs)));
+  expect([results.length > 1, results.filter(({ expected }) => !expected)]).toEqual([true, []]);
+});
+
+test.each(PINNED)('what the model knows of the default model is so on %s', async (version) => {
+  expect(await measureModel(await buildSubject(version))).toEqual(modelsOf(version).session);
+});
+
 test('2.1.201 repeats an identical skill, before that was promised', async () => {
   const { results } = await checkRules(await buildSubject('2.1.201'), [ruleOf('dedup.identical-repeat')]);
   expect(results[0]).toMatchObject({ verdict: 'violated', scored: false });
@@ -76,7 +103,7 @@ test('2.1.201 repeats an identical skill, before that was promised', async () =>
 
 test('2.1.240 loses a grant only on a paced reply', async () => {
   const rule = ruleOf('grants.hold-in-turn');
-  expect(judge(rule, traces.get('2.1.240').get(rule.scenario)).verdict).toBe('violated');
+  expect(judge(rule, traceOf('2.1.240', rule)).verdict).toBe('violated');
   expect(judge(rule, await (await buildSubject('2.1.240')).run({ ...rule.scenario, pace: 0 })).verdict).toBe('holds');
 });
 
@@ -90,7 +117,7 @@ test('2.1.0, which runs under node, is a subject too', async () => {
 
 test('every example can fail: on a build, or on a corrupted trace', () => {
   const unfailing = RULES.filter((rule) => {
-    const trace = traces.get('2.1.358').get(rule.scenario);
+    const trace = traceOf('2.1.358', rule);
     if (rule.form !== 'example' || !trace || judge(rule, trace).verdict === 'violated') return false;
     return ![...corruptions(rule, trace)].some(
       (corrupted) => judge(uncontrolled(rule), corrupted).verdict === 'violated',
@@ -101,20 +128,21 @@ test('every example can fail: on a build, or on a corrupted trace', () => {
 
 test.each(Object.entries(DEVIATIONS))(
   'the deviation %s is needed to predict the scenario of its rule',
-  async (id, { rule, before }) => {
+  async (id, { rule, before, mode }) => {
     const version = PINNED.find((pinned) => deviationsOf(pinned).has(id)) ?? '2.1.201';
     expect(deviationsOf(version).has(id), `no pinned build is before ${before}`).toBe(true);
-    const { scenario } = ruleOf(rule);
-    const recorded = scenario.steps.some((step) => step.write) ? undefined : traces.get(version)?.get(scenario);
+    const scenario = inMode(ruleOf(rule).scenario, mode ?? 'headless');
+    const recorded = scenario.steps.some((step) => step.write) ? undefined : traceOf(version, ruleOf(rule), mode);
+    const predict = (deviations) => simulate(scenario, deviations, PARTS, modelsOf(version));
     const trace = recorded ?? (await (await buildSubject(version)).run(withoutWatcher(scenario)));
     const isPredictedBy = (deviations) => {
-      const prediction = simulate(scenario, deviations);
+      const prediction = predict(deviations);
       return (
         !firstDifference(prediction, trace) &&
         judge(ruleOf(rule), prediction).verdict === judge(ruleOf(rule), trace).verdict
       );
     };
-    expect(firstDifference(simulate(scenario, deviationsOf(version)), trace)).toBeUndefined();
+    expect(firstDifference(predict(deviationsOf(version)), trace)).toBeUndefined();
     expect(isPredictedBy(deviationsOf(version))).toBe(true);
     expect(isPredictedBy(new Set([...deviationsOf(version)].filter((other) => other !== id)))).toBe(false);
   },

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { DEVIATIONS } from '../model/deviations.ts';
 import { RULES } from '../spec/catalogue.ts';
+import { profileOf, SONNET_4_6 } from '../spec/profile.ts';
 import { isBefore } from '../spec/version.ts';
-import { SHIPPED, withExpectations } from './baseline.ts';
+import { withExpectations } from './baseline.ts';
 import { mergeReports } from './merge.ts';
+import { changesOf, SHIPPED } from './shipped.ts';
 
 const resultOf = (verdict, more = {}) => ({
   rule: 'dedup.identical-repeat',
@@ -12,9 +14,10 @@ const resultOf = (verdict, more = {}) => ({
   verdict,
   ...more,
 });
-const isExpected = (version, result, own) =>
-  withExpectations({ subject: { kind: 'build', version }, results: [result] }, own).results[0].expected;
-const savedRun = (version, verdict) => ({ subject: { kind: 'build', version }, results: [resultOf(verdict)] });
+const subjectOf = (version, profile) => ({ kind: 'build', version, ...profileOf(profile) });
+const isExpected = (version, result, own, profile) =>
+  withExpectations({ subject: subjectOf(version, profile), results: [result] }, own).results[0].expected;
+const savedRun = (version, verdict) => ({ subject: subjectOf(version), results: [resultOf(verdict)] });
 
 test('the shipped baseline covers every rule on a dozen builds, and has no error', () => {
   expect(SHIPPED.builds.length).toBeGreaterThanOrEqual(12);
@@ -54,9 +57,34 @@ test("a team's baseline comes first, by its nearest earlier run", () => {
   ]);
 });
 
+test('each mode has its own expectation', () => {
+  const inModes = (terminal) =>
+    resultOf('violated', { rule: 'inject.in-nested-skill', modes: { headless: 'violated', terminal } });
+  expect(
+    ['holds', 'violated'].map((terminal) => isExpected('2.1.358', inModes(terminal), undefined, { mode: 'both' })),
+  ).toEqual([true, false]);
+});
+
+test('where the model matters, nothing is expected of one that was not measured', () => {
+  const expectedOn = (model) =>
+    ['holds', 'violated'].filter((verdict) =>
+      isExpected('2.1.358', resultOf(verdict, { rule: 'inject.after-compaction' }), undefined, { model }),
+    );
+  expect([undefined, SONNET_4_6, 'haiku'].map(expectedOn)).toEqual([['violated'], ['holds'], ['holds', 'violated']]);
+  expect(isExpected('2.1.358', resultOf('violated'), undefined, { model: 'haiku' })).toBe(false);
+});
+
+test("a team's baseline of another profile counts, apart from the rules to which the profile matters", () => {
+  const results = [resultOf('violated'), resultOf('holds', { rule: 'inject.after-compaction' })];
+  const own = { runs: [{ subject: subjectOf('2.1.358', { model: SONNET_4_6 }), results }] };
+  expect(
+    results.map(({ rule }) => isExpected('2.1.358', resultOf('violated', { rule }), own, { mode: 'both' })),
+  ).toEqual([true, true]);
+});
+
 test('the deviations begin and end where the baseline says that their rules change', () => {
-  const mismatches = Object.entries(DEVIATIONS).filter(([, { rule, from, before }]) => {
-    const changes = Object.entries(SHIPPED.rules[rule])
+  const mismatches = Object.entries(DEVIATIONS).filter(([, { rule, from, before, mode }]) => {
+    const changes = Object.entries(changesOf(rule, mode === 'terminal' ? mode : undefined))
       .filter(
         ([version, verdict], index, all) =>
           isBefore('2.1.200', version) && [verdict, all[index - 1][1]].includes('violated'),

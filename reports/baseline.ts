@@ -2,7 +2,7 @@ import { MODES, type Mode } from '../spec/profile.ts';
 import { hasError, type Report, type Result, type Run } from '../spec/result.ts';
 import { gravestOf, type Verdict } from '../spec/verdict.ts';
 import { compareVersions } from '../spec/version.ts';
-import { expectedVerdict, nearest } from './shipped.ts';
+import { expectedVerdict, isMeasured, nearest } from './shipped.ts';
 
 type Subject = Run['subject'];
 
@@ -53,7 +53,9 @@ export function acceptedResults(baseline: Report, subject: Subject): Map<string,
 
 function shippedFor(result: Result, subject: Subject, mode: Mode): Verdict | undefined {
   const { kind, version } = subject;
-  if (result.race || (kind === 'model' && result.modes?.[mode] === 'unknown')) return undefined;
+  // The reference model, or a Claude model that was not measured, may lack what a rule is about.
+  if (result.race || ((kind === 'model' || !isMeasured(subject)) && result.modes?.[mode] === 'unknown'))
+    return undefined;
   if (version === undefined) return result.source === 'docs' ? 'holds' : undefined;
   const verdict = expectedVerdict(result, version, subject, mode);
   return kind === 'model' && verdict === 'unknown' ? undefined : verdict;

@@ -57,6 +57,10 @@ export function shippedVerdict(
   return verdict && next && shippedVerdict(rule, since, next, variant) === verdict ? verdict : 'holds';
 }
 
+export function isMeasured({ modelFlag, provider }: Omit<Profile, 'modes'>): boolean {
+  return provider === 'anthropic' && (modelFlag ?? SONNET_4_6) === SONNET_4_6;
+}
+
 /** The same for any profile. Where a verdict depends on the model, nothing is expected of a model that was not measured. */
 export function expectedVerdict(
   { rule, since }: { rule: string; since?: string },

@@ -56,7 +56,7 @@ export const LEDGER: Record<string, Record<string, string>> = {
   'model-config': {
     'context-window-and-auto-compaction': '',
     'set-the-auto-compact-window': '',
-    'default-auto-compact-thresholds': `Cloud sessions: ${ACCOUNT} Other providers are other APIs.`,
+    'default-auto-compact-thresholds': `Cloud sessions: ${ACCOUNT}`,
     'correct-the-window-for-a-gateway-or-custom-model-id':
       'Recovery from a prompt that is too long needs an API error, which a scenario cannot script.',
   },

@@ -4,7 +4,7 @@ import { type FuzzOptions, fuzz as runFuzzer } from '../../properties/fuzz/fuzz.
 import { count, labelOf } from '../../reports/summary.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';
 import { assertWritable } from '../output.ts';
-import { soleProfile } from '../profiles.ts';
+import { profileOfOneMode } from '../profiles.ts';
 import { log, progress } from '../progress.ts';
 import { open, outputReport, reportOf, type SubjectOptions } from '../runs.ts';
 import { saveScenario } from '../scenario-files.ts';
@@ -19,7 +19,7 @@ const DEFAULT_TIME = { build: 60_000, model: 10_000 };
 export default async function fuzz(options: Options): Promise<number> {
   assertWritable(options);
   const { seed = randomInt(1e9), runs, save } = options;
-  const subject = await open(options.on, soleProfile(options), options);
+  const subject = await open(options.on, profileOfOneMode(options), options);
   const time = options.time ?? (runs ? undefined : DEFAULT_TIME[subject.kind]);
   log(`Fuzzing ${labelOf(subject)} with seed ${seed}`);
   const onProgress = (done: number, failures: number): void =>

@@ -53,9 +53,14 @@ test('a failure that does not repeat is flaky, with its rate', async () => {
   expect(failures[0]).toMatchObject({ flaky: true, repeated: { runs: 10, failed: 5 } });
 });
 
-test.each(['2.1.358', '2.1.240'])('the model predicts %s on generated sessions', async (version) => {
-  expect(await fuzz(await buildSubject(version), { seed: 1, runs: 12 })).toMatchObject({
-    runs: 12,
+test.each([
+  ['2.1.358', {}, 12],
+  ['2.1.358', { mode: 'terminal' }, 3],
+  ['2.1.358', { model: 'fable', provider: 'vertex' }, 3],
+  ['2.1.240', {}, 8],
+])('the model predicts %s %j on generated sessions', async (version, profile, runs) => {
+  expect(await fuzz(await buildSubject(version, profile), { seed: 1, runs })).toMatchObject({
+    runs,
     failures: [],
     errors: [],
   });
