@@ -17,10 +17,12 @@ export type { Verdict } from '../spec/verdict.ts';
 
 /** `mode` is headless unless it is given. */
 export interface Options extends ProfileOptions {
-  /** `model`, `model@VERSION`, a version, `latest` or a path. By default: the `claude` on PATH, else `latest`. */
+  /** `model`, `model@VERSION`, a version, `latest`, `stable` or a path. By default: the `claude` on PATH, else `latest`. */
   on?: string;
   /** Milliseconds without progress after which a build counts as hung. */
   timeout?: number;
+  /** Lets the build out of its sandbox, for a wrapper that must write elsewhere. */
+  unconfined?: boolean;
 }
 
 export const ruleIds: readonly string[] = RULES.map(({ id }) => id);

@@ -25,7 +25,11 @@ describe('check', () => {
     const exitCode = async (...args) => (await cli(['check', ...GRANTS, ...args])).exitCode;
     expect(await exitCode('--on', '2.1.358', '--baseline', older)).toBe(1);
     expect(await exitCode('--on', '2.1.358', '--baseline', older, '--fail-on', 'regression')).toBe(0);
-    expect(await exitCode('--on', '2.1.240', '--baseline', newer, '--fail-on', 'regression')).toBe(1);
+    const earlier = scratchFile(
+      'earlier.json',
+      readFileSync(newer, 'utf8').replace('"version": "2.1.358"', '"version": "2.1.200"'),
+    );
+    expect(await exitCode('--on', '2.1.240', '--baseline', earlier, '--fail-on', 'regression')).toBe(1);
   });
 
   test.each([

@@ -1,14 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { execa } from 'execa';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { fetchBuild } from '../harness/builds/cache.ts';
 import { cacheFolder } from '../harness/places.ts';
 import { fakeNpm, impostor, tamperingWrapper } from '../harness/testing/fake-builds.ts';
+import { needsNamespaces } from '../harness/testing/namespaces.ts';
 import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
 import { hook } from '../spec/authoring.ts';
 import { cli, cliJson, isRunning, written } from './testing/run-cli.ts';
 
-const RULE = ['--rule', 'visibility.default'];
+const RULE = ['--rule', 'visibility.default', '--mode', 'headless'];
 
 /** Runs `check` with a temporary folder of its own, and makes sure that nothing is left in it. */
 async function checkCleanly(args, options = {}) {
@@ -43,13 +45,13 @@ describe('a broken subject gives an error and never a verdict', () => {
       post('JSON.stringify({ tools: [{ name: "x" }], messages: [] })'),
       'unexpected request for a fork',
     ],
-    ['reports success and does nothing', `while read line; do echo '{"type":"result"}'; done`, 'scripted reply unused'],
+    ['reports success and does nothing', `while read line; do echo '{"type":"result"}'; done`, 'sent no request'],
   ])('one that %s', (_, script, message) => expectError(['--on', impostor(script), ...RULE], message));
 
   test('one that hangs, even if it ignores SIGTERM', async () => {
     const pidFile = join(scratchFolder(), 'pid');
     await expectError(
-      ['--on', impostor(`trap '' TERM; echo $$ > ${pidFile}; sleep 600`), '--timeout', '2s', ...RULE],
+      ['--on', impostor(`trap '' TERM; echo $$ > ${pidFile}; sleep 600`), '--unconfined', '--timeout', '2s', ...RULE],
       'the build hung',
     );
     expect(isRunning(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
@@ -64,7 +66,7 @@ describe('a broken subject gives an error and never a verdict', () => {
     ['the summary request', 'create a detailed summary', 'compaction.per-skill-cap'],
   ])('one that changes its wording for %s', async (_, words, rule) => {
     const wrapper = await tamperingWrapper(`(body) => body.replaceAll(${JSON.stringify(words)}, 'other words')`);
-    await expectError(['--on', wrapper, '--rule', rule], 'step ');
+    await expectError(['--on', wrapper, '--rule', rule, '--mode', 'headless'], 'step ');
   });
 
   test('an executable that is not Claude Code', () =>
@@ -82,10 +84,11 @@ describe('a broken subject gives an error and never a verdict', () => {
     expect(readdirSync(env.SKILL_CONFORMANCE_CACHE)).toEqual([]);
   });
 
-  test.each([
+  test.for([
     ['full', 'nr_inodes=1', 'cannot write to the build cache: the disk is full'],
     ['read-only', 'ro', 'cannot write to the build cache: the disk is read-only'],
-  ])('a cache on a disk that is %s', (_, flag, message) => {
+  ])('a cache on a disk that is %s', ([, flag, message], context) => {
+    needsNamespaces(context);
     const cache = scratchFolder();
     return expectError(['--on', '2.1.300', ...RULE], message, {
       env: { SKILL_CONFORMANCE_CACHE: cache },
@@ -94,7 +97,8 @@ describe('a broken subject gives an error and never a verdict', () => {
     });
   });
 
-  test('a temporary folder on a disk that is full', () => {
+  test('a temporary folder on a disk that is full', (context) => {
+    needsNamespaces(context);
     const TMPDIR = scratchFolder();
     return expectError(['--on', '2.1.358', ...RULE], 'no space left', {
       env: { TMPDIR },
@@ -108,7 +112,8 @@ describe('a broken subject gives an error and never a verdict', () => {
     }));
 });
 
-test('a read-only cache serves the builds that it has', async () => {
+test('a read-only cache serves the builds that it has', async (context) => {
+  needsNamespaces(context);
   const under = mounting(`--bind -o ro ${cacheFolder()} ${cacheFolder()}`);
   expect(await checkCleanly(['--on', '2.1.358', ...RULE], { under })).toMatchObject({
     exitCode: 0,
@@ -119,7 +124,7 @@ test('a read-only cache serves the builds that it has', async () => {
 describe('a run that is stopped', () => {
   async function startHungRun() {
     const [TMPDIR, pidFile] = [scratchFolder(), join(scratchFolder(), 'pid')];
-    const run = cli(['check', '--on', impostor(`sleep 600 & echo $! > ${pidFile}; wait`), ...RULE], {
+    const run = cli(['check', '--on', impostor(`sleep 600 & echo $! > ${pidFile}; wait`), '--unconfined', ...RULE], {
       env: { TMPDIR },
     });
     return { run, TMPDIR, pid: Number(await written(pidFile)) };
@@ -137,8 +142,11 @@ describe('a run that is stopped', () => {
     run.kill('SIGKILL');
     await run;
     expect([isRunning(pid), readdirSync(TMPDIR).length]).toEqual([true, 1]);
+    // The user looks at what was left.
+    const shell = execa('sleep', ['600'], { cwd: join(TMPDIR, readdirSync(TMPDIR)[0]), detached: true, reject: false });
+    onTestFinished(() => void shell.kill());
     await cli(['check', '--on', '2.1.358', ...RULE], { env: { TMPDIR } });
-    expect([isRunning(pid), readdirSync(TMPDIR)]).toEqual([false, []]);
+    expect([isRunning(pid), readdirSync(TMPDIR), isRunning(shell.pid)]).toEqual([false, [], true]);
   });
 });
 
@@ -158,7 +166,7 @@ test("the user's key and settings reach neither the build nor the report, and th
     ANTHROPIC_AUTH_TOKEN: SECRET,
     ANTHROPIC_BASE_URL: `http://127.0.0.1:9/${SECRET}`,
   };
-  const report = await checkCleanly(RULE, { env, path: bin });
+  const report = await checkCleanly([...RULE, '--unconfined'], { env, path: bin });
   expect(report).toMatchObject({
     exitCode: 0,
     runs: [{ subject: { version: '2.1.358' }, results: [{ verdict: 'holds' }] }],

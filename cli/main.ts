@@ -3,13 +3,14 @@ import { isClosing, releaseAll } from '../harness/lifetime.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { messageOf } from '../spec/subject.ts';
 import { duration, list, once, size, wholeNumber } from './option-values.ts';
+import type { OutputOptions } from './output.ts';
 import { log } from './progress.ts';
 
 type Action = (...inputs: never[]) => Promise<number>;
 
 const ALL_FORMATS = ['terminal', 'json', 'markdown', 'html', 'junit'];
 const TEXT_FORMATS = ['terminal', 'json', 'markdown'];
-const SUBJECT = 'model, model@VERSION, a version, latest, or a path (default: the claude on PATH, else latest)';
+const SUBJECT = 'model, model@VERSION, a version, latest, stable, or a path (default: the claude on PATH, else latest)';
 const MATRIX = 'several give a matrix';
 
 const program = new Command('skill-conformance')
@@ -24,8 +25,10 @@ function command(usage: string, summary: string, formats: string[], load: () => 
     .command(usage)
     .description(summary)
     .addOption(new Option('--format <format>', "by default terminal, or as --out's extension says").choices(formats))
-    .option('--out <file>', 'write the result to a file')
+    .option('--out <file>', 'write the result to a file; several may be given', list)
     .action(async (...inputs) => {
+      const options: OutputOptions = inputs.at(-2);
+      if (options.out) await (await import('./output.ts')).assertWritable(options, formats);
       process.exitCode = await (await load()).default(...(inputs as never[]));
     });
 }
@@ -40,6 +43,7 @@ function runningBuilds(subcommand: Command, usualMode = 'headless', repeats?: st
     .addOption(
       profileFlag('--provider <provider>', 'anthropic (the default), bedrock, vertex or foundry, always scripted'),
     )
+    .option('--unconfined', 'let builds out of their sandbox, for a wrapper that must write elsewhere')
     .option('--jobs <n>', 'builds to run at once (default: the cores and one more)', wholeNumber(1))
     .option('--timeout <time>', 'how long a build may make no progress (default: 30s)', duration);
 }
@@ -151,10 +155,11 @@ for (const [signal, code] of [
 ] as const) {
   process.on(signal, () => void releaseAll().then(() => process.exit(code)));
 }
-// A reader that stops early, such as head, is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? process.exitCode : 2),
-);
+// A reader that stops early, such as head, is no error. The run goes on, and its exit code is its own.
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', ({ code }: NodeJS.ErrnoException) => {
+    if (code !== 'EPIPE' && stream === process.stdout) void releaseAll().then(() => process.exit(2));
+  });
 
 try {
   await program.parseAsync();

@@ -1,5 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { assertOpen } from '../harness/lifetime.ts';
 import { type Block, visible } from '../reports/blocks.ts';
 import type { Suite } from '../reports/junit.ts';
@@ -12,7 +11,7 @@ export type Format = 'terminal' | 'json' | 'markdown' | 'html' | 'junit';
 
 export interface OutputOptions {
   format?: Format;
-  out?: string;
+  out?: string[];
 }
 
 /** A command's result, in each form that the command offers. */
@@ -25,15 +24,33 @@ export interface Forms {
 
 const BY_EXTENSION: Record<string, Format> = { '.json': 'json', '.md': 'markdown', '.html': 'html', '.xml': 'junit' };
 
-export function formatOf({ format, out = '' }: OutputOptions): Format {
-  return format ?? BY_EXTENSION[extname(out).toLowerCase()] ?? 'terminal';
+interface Target {
+  /** Absent for stdout. */
+  file?: string;
+  format: Format;
+}
+
+/** `--format` wins over the extension of one file. Of several, it is for those whose extension says nothing. */
+function targetsOf({ format, out = [] }: OutputOptions): Target[] {
+  if (out.length === 0) return [{ format: format ?? 'terminal' }];
+  return out.map((file) => {
+    const own = BY_EXTENSION[extname(file).toLowerCase()];
+    return { file, format: (out.length === 1 ? (format ?? own) : (own ?? format)) ?? 'terminal' };
+  });
+}
+
+/** Estimates of real tokens take time, and the terminal's form does without them. */
+export function wantsEstimates(options: OutputOptions): boolean {
+  return targetsOf(options).some(({ format }) => format !== 'terminal');
 }
 
 /** Finds out before a long run that its result could not be saved. */
-export function assertWritable({ out }: OutputOptions): void {
-  if (out === undefined) return;
-  if (!existsSync(dirname(out))) throw new Error(`${out}: its folder does not exist`);
-  if (statSync(out, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${out}: it is a folder`);
+export async function assertWritable(options: OutputOptions, formats: readonly string[]): Promise<void> {
+  for (const { file, format } of targetsOf(options)) {
+    if (file === undefined) continue;
+    if (!formats.includes(format)) throw new Error(`${file}: this command has no ${format} format`);
+    (await import('../harness/files/text-file.ts')).assertCanWrite(file);
+  }
 }
 
 async function rendered({ json, blocks, suites, page }: Forms, format: Format, onScreen: boolean): Promise<string> {
@@ -54,12 +71,12 @@ export async function emit(text: string, { out }: OutputOptions): Promise<void> 
   assertOpen();
   endProgress();
   if (out === undefined) process.stdout.write(text);
-  else (await import('../harness/files/text-file.ts')).writeText(out, text);
+  for (const file of out ?? []) (await import('../harness/files/text-file.ts')).writeText(file, text);
 }
 
 export async function output(forms: Forms, options: OutputOptions): Promise<void> {
-  await emit(
-    await rendered(forms, formatOf(options), options.out === undefined && process.stdout.isTTY === true),
-    options,
-  );
+  for (const { file, format } of targetsOf(options)) {
+    const text = await rendered(forms, format, file === undefined && process.stdout.isTTY === true);
+    await emit(text, { out: file === undefined ? undefined : [file] });
+  }
 }

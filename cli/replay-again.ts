@@ -9,7 +9,7 @@ import type { ReplayResult } from '../spec/replay-result.ts';
 import { infoOf, messageOf, Unobservable } from '../spec/subject.ts';
 import { profileOfOneMode } from './profiles.ts';
 import { open, type SubjectOptions } from './runs.ts';
-import { saveScenario } from './scenario-files.ts';
+import { assertCanSaveIn, saveScenario } from './scenario-files.ts';
 
 export interface ReplayOptions extends SubjectOptions {
   on?: string;
@@ -32,6 +32,7 @@ export async function playAndSave(
   result: ReplayResult,
   options: ReplayOptions,
 ): Promise<void> {
+  if (options.save) assertCanSaveIn(options.save);
   const subject = options.on === undefined ? undefined : await open(options.on, profileOfOneMode(options), options);
 
   async function replayOne(audit: Audit): Promise<PlayedAgain & { audit: Audit }> {

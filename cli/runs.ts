@@ -7,17 +7,22 @@ import { briefView, fullView, resultSuites } from '../reports/views/results.ts';
 import { optionsOf, type Profile } from '../spec/profile.ts';
 import { REPORT_SCHEMA, type Report, type Run } from '../spec/result.ts';
 import { messageOf, type Subject } from '../spec/subject.ts';
-import { assertWritable, type Format, type OutputOptions, output } from './output.ts';
+import { type Format, type OutputOptions, output } from './output.ts';
 import type { ProfileFlags } from './profiles.ts';
 import { log, progress } from './progress.ts';
 
 export interface SubjectOptions extends OutputOptions, ProfileFlags {
   jobs?: number;
   timeout?: number;
+  unconfined?: boolean;
 }
 
-export function open(name: string | undefined, profile: Profile, { jobs, timeout }: SubjectOptions): Promise<Subject> {
-  return openSubject(name, { ...optionsOf(profile), jobs, timeout, log });
+export function open(
+  name: string | undefined,
+  profile: Profile,
+  { jobs, timeout, unconfined }: SubjectOptions,
+): Promise<Subject> {
+  return openSubject(name, { ...optionsOf(profile), jobs, timeout, unconfined, log });
 }
 
 /** A subject that cannot be opened gives a run of errors, so that the others still get their results. */
@@ -46,7 +51,6 @@ export function runOnEach(
   options: SubjectOptions,
   work: Parameters<typeof runOn>[3],
 ): Promise<Run[]> {
-  assertWritable(options);
   return Promise.all(
     (names ? [...new Set(names)] : [undefined]).flatMap((name) =>
       profiles.map((profile) => runOn(name, profile, options, work)),

@@ -4,16 +4,19 @@ import { choosesModel, inFirstMode, type ProfileOptions, profileOf } from '../sp
 import type { Scenario } from '../spec/scenario.ts';
 import { messageOf, type Subject } from '../spec/subject.ts';
 import type { Trace } from '../spec/trace.ts';
+import { isTag } from './builds/cache.ts';
 import { findExecutable } from './builds/executable.ts';
 import { BuildHung } from './drivers/driver.ts';
 import { assertSafe } from './files/scenario-guard.ts';
 import { type PlayOptions, play } from './play/session.ts';
-import { sweepSandboxes } from './sandbox/sweep.ts';
+import { sweepSandboxes } from './sandbox/run-folder.ts';
 import { isUnknownModelNotice } from './wording.ts';
 
 export interface BuildOptions extends ProfileOptions, Partial<Pick<PlayOptions, 'timeout' | 'inspect'>> {
   /** How many builds run at once. */
   jobs?: number;
+  /** For a wrapper that must write outside its sandbox. */
+  unconfined?: boolean;
   log?: (line: string) => void;
 }
 
@@ -50,11 +53,16 @@ function modelIn({ events }: Trace, version: string): string | undefined {
 
 /** A real build as a subject. `name` is a version, `latest` or a path. */
 export async function buildSubject(name: string, options: BuildOptions = {}): Promise<Subject> {
-  const { timeout = DEFAULT_TIMEOUT_MS, log = () => {}, inspect, jobs } = options;
+  const { timeout = DEFAULT_TIMEOUT_MS, log = () => {}, inspect, jobs, unconfined } = options;
   const profile = profileOf(options);
   if (jobs) slots.concurrency = jobs;
   await sweepSandboxes();
-  const executable = await findExecutable(name, timeout, log);
+  const executable = await findExecutable(name, {
+    timeout,
+    unconfined,
+    log,
+    warn: options.log ?? ((line) => process.emitWarning(line)),
+  });
   let hangs: BuildHung[] = [];
   let firstVersion: string | undefined;
 
@@ -86,11 +94,12 @@ export async function buildSubject(name: string, options: BuildOptions = {}): Pr
   }
 
   return {
-    name: name === 'latest' ? executable.version : name,
+    name: isTag(name) ? executable.version : name,
     kind: 'build',
     version: executable.version,
     model,
     ...profile,
+    confined: executable.confinement.isEnforced,
     run: (scenario) => slots(run, scenario),
   };
 }

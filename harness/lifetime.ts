@@ -28,11 +28,3 @@ export async function releaseAll(): Promise<void> {
       .at(-1)?.()
       .catch(() => {});
 }
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}

@@ -7,8 +7,8 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 };
 
-export function systemManagedFolder(): string | undefined {
-  return MANAGED_FOLDERS[process.platform];
+export function systemManagedFolder(platform = process.platform): string | undefined {
+  return MANAGED_FOLDERS[platform];
 }
 
 export function cacheFolder(): string {

@@ -1,5 +1,5 @@
 import { OLDEST_BUILD } from '../harness/builds/registry.ts';
-import type { Verdict } from '../spec/verdict.ts';
+import { isJudged, type Verdict } from '../spec/verdict.ts';
 
 export interface Probe {
   version: string;
@@ -18,8 +18,6 @@ export interface Bisection {
   probes: Probe[];
 }
 
-const isJudged = ({ verdict }: Probe): boolean => verdict === 'holds' || verdict === 'violated';
-
 export function versionsBetween(published: readonly string[], from: string, to: string): string[] {
   for (const end of [from, to])
     if (!published.includes(end)) throw new Error(`${end} is not a published build from ${OLDEST_BUILD} on`);
@@ -35,7 +33,7 @@ export async function bisect(
   const probes = await Promise.all(
     [...new Set([versions[0], versions.at(-1)])].map((version) => judgeBuild(version ?? '')),
   );
-  const unjudged = probes.find((probe) => !isJudged(probe));
+  const unjudged = probes.find((probe) => !isJudged(probe.verdict));
   if (unjudged) throw new Error(`${unjudged.version} cannot be judged, so it cannot be an end: ${unjudged.reason}`);
   const first = probes[0]?.verdict;
   if (probes.at(-1)?.verdict === first) return { before: null, after: null, skipped: [], probes };
@@ -44,7 +42,7 @@ export async function bisect(
     const middle = Math.floor(open.length / 2);
     const probe = await judgeBuild(open[middle] ?? '');
     probes.push(probe);
-    if (!isJudged(probe)) open = open.toSpliced(middle, 1);
+    if (!isJudged(probe.verdict)) open = open.toSpliced(middle, 1);
     else open = probe.verdict === first ? open.slice(middle) : open.slice(0, middle + 1);
   }
   const [before = '', after = ''] = open;

@@ -1,4 +1,5 @@
 import satisfies from 'semver/functions/satisfies.js';
+import type { Omission } from '../harness/files/walk.ts';
 import { INVARIANTS } from '../spec/catalogue.ts';
 import { judgeExpectations } from '../spec/expectations.ts';
 import { judge } from '../spec/judge.ts';
@@ -97,14 +98,28 @@ export async function runScenario(subject: Subject, named: NamedScenario, option
   );
 }
 
+async function unreadable({ path, cause }: Omission): Promise<Result> {
+  const blank = { claim: '', witness: '', repeat: '', scored: false, expected: false };
+  return {
+    rule: path,
+    source: 'user',
+    form: 'example',
+    verdict: 'error',
+    reason: `it cannot be read: ${cause}`,
+    ...blank,
+  };
+}
+
 export async function runScenarios(
   subject: Subject,
-  scenarios: readonly NamedScenario[],
+  scenarios: readonly (NamedScenario | Omission)[],
   options: RunOptions = {},
 ): Promise<Run> {
   let done = 0;
   const results = scenarios.map((scenario) =>
-    runScenario(subject, scenario, options).finally(() => options.onProgress?.(++done, scenarios.length)),
+    ('cause' in scenario ? unreadable(scenario) : runScenario(subject, scenario, options)).finally(() =>
+      options.onProgress?.(++done, scenarios.length),
+    ),
   );
   return { subject: infoOf(subject), results: await Promise.all(results) };
 }

@@ -1,7 +1,7 @@
 import { MODES, type Mode } from '../spec/profile.ts';
 import { hasError, type Report, type Result, type Run } from '../spec/result.ts';
 import { gravestOf, type Verdict } from '../spec/verdict.ts';
-import { compareVersions } from '../spec/version.ts';
+import { namedAsIn } from './scenario-names.ts';
 import { expectedVerdict, isMeasured, nearest } from './shipped.ts';
 
 type Subject = Run['subject'];
@@ -22,14 +22,13 @@ function likeness(subject: Subject, other: Subject): number {
   );
 }
 
-/** The run of a team's report that speaks for a subject: of its version, else the nearest earlier, else the oldest. */
-function runFor(baseline: Report, subject: Subject): Run | undefined {
+/** The run of a team's report that speaks for a subject: that of its version, else the nearest earlier. */
+export function runFor(baseline: Report, subject: Subject): Run | undefined {
   const runs = baseline.runs
     .filter((run) => run.subject.kind === subject.kind)
     .toSorted((a, b) => likeness(subject, a.subject) - likeness(subject, b.subject))
-    .map((run) => [run.subject.version ?? '', run] as const);
-  const [oldest = ''] = runs.map(([version]) => version).sort(compareVersions);
-  return (nearest(runs, subject.version ?? '') ?? nearest(runs, oldest))?.[1];
+    .map((run) => [run.subject.version ?? '0', run] as const);
+  return nearest(runs, subject.version ?? '0')?.[1];
 }
 
 /** A result of another profile counts too, unless the shipped baseline shows that the profile matters to it. */
@@ -44,10 +43,10 @@ function inProfileOf(subject: Subject, from: Subject, result: Result): Result {
 }
 
 /** The results that a team's own report has for a subject. */
-export function acceptedResults(baseline: Report, subject: Subject): Map<string, Result> {
+export function acceptedResults(baseline: Report, { subject, results }: Run): Map<string, Result> {
   const run = runFor(baseline, subject);
   if (!run) return new Map();
-  const usable = withModes(run).filter((result) => !hasError(result) && !result.skipped);
+  const usable = withModes(namedAsIn(results, run)).filter((result) => !hasError(result));
   return new Map(usable.map((result) => [result.rule, inProfileOf(subject, run.subject, result)]));
 }
 
@@ -63,11 +62,15 @@ function shippedFor(result: Result, subject: Subject, mode: Mode): Verdict | und
 
 /** Marks each result as expected or not. A team's baseline comes before the shipped one, rule by rule. */
 export function withExpectations(run: Run, own?: Report): Run {
-  const accepted = own && acceptedResults(own, run.subject);
+  const accepted = own && acceptedResults(own, run);
   const results = withModes(run).map((result) => {
     const due = MODES.flatMap((mode): [Mode, Verdict][] => {
-      const verdict = accepted?.get(result.rule)?.modes?.[mode] ?? shippedFor(result, run.subject, mode);
-      return verdict && result.modes?.[mode] && !result.skipped ? [[mode, verdict]] : [];
+      const own = accepted?.get(result.rule);
+      const stated = own?.skipped ? undefined : own?.modes?.[mode];
+      // What this machine cannot play is no surprise, unless the team's baseline has seen it hold.
+      if (result.skipped) return stated === 'holds' && run.subject.modes.includes(mode) ? [[mode, stated]] : [];
+      const verdict = stated ?? shippedFor(result, run.subject, mode);
+      return verdict && result.modes?.[mode] ? [[mode, verdict]] : [];
     });
     const verdicts = due.map(([, verdict]) => verdict);
     return {

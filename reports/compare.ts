@@ -1,10 +1,12 @@
 import { MODES, type Mode } from '../spec/profile.ts';
 import { hasError, type Proof, type Report, type Result, type Run } from '../spec/result.ts';
-import type { Verdict } from '../spec/verdict.ts';
+import { isJudged, type Verdict } from '../spec/verdict.ts';
 import { acceptedResults, withModes } from './baseline.ts';
+import { namedAsIn } from './scenario-names.ts';
 import { labelOf } from './summary.ts';
 
-export type ChangeKind = 'regression' | 'fix' | 'other';
+/** `lost` is for a rule that held, and now has no verdict. */
+export type ChangeKind = 'regression' | 'lost' | 'fix' | 'other';
 
 export interface Change {
   rule: string;
@@ -15,6 +17,8 @@ export interface Change {
   after: Verdict;
   /** Set if the verdict changed in this mode only. */
   mode?: Mode;
+  /** Why there is no verdict now. */
+  reason?: string;
   amounts: { name: string; before: number; after: number }[];
   /** A text that is not stored has changed. */
   textChanged?: boolean;
@@ -29,86 +33,108 @@ export interface Comparison {
   after: Run['subject'];
   /** Set if neither side names a model, and the builds choose different ones. */
   defaultModel?: { before: string; after: string };
+  /** How many results have a verdict on both sides. */
   compared: number;
+  unchanged: number;
   changes: Change[];
-  /** Results that only one side has, or that one side could not play. */
+  /** Results that are in neither of those counts. */
   uncompared: string[];
   errors: string[];
 }
 
 type Outcome = Pick<Result, 'verdict' | 'modes'>;
 
-const KINDS: ChangeKind[] = ['regression', 'fix', 'other'];
-
-/** The verdicts before and after in each mode that both have; with none in common, the verdicts as a whole. */
-function verdictPairs(before: Outcome, after: Outcome): [Verdict, Verdict][] {
-  const pairs = MODES.flatMap((mode): [Verdict, Verdict][] => {
-    const [earlier, later] = [before.modes?.[mode], after.modes?.[mode]];
-    return earlier && later ? [[earlier, later]] : [];
-  });
-  return pairs.length > 0 ? pairs.filter((pair) => !pair.includes('error')) : [[before.verdict, after.verdict]];
+interface Movement {
+  mode?: Mode;
+  before: Verdict;
+  after: Verdict;
 }
 
+const KINDS: ChangeKind[] = ['regression', 'lost', 'fix', 'other'];
+
+/** What `--fail-on regression` does not let pass. */
+export function isForTheWorse(kind: ChangeKind): boolean {
+  return kind === 'regression' || kind === 'lost';
+}
+
+/** The verdicts in each mode that both have; with none in common, the verdicts as a whole. */
+function movementsOf(before: Outcome, after: Outcome): Movement[] {
+  const inModes = MODES.flatMap((mode): Movement[] => {
+    const [earlier, later] = [before.modes?.[mode], after.modes?.[mode]];
+    return earlier && later ? [{ mode, before: earlier, after: later }] : [];
+  });
+  return inModes.length > 0 ? inModes : [{ before: before.verdict, after: after.verdict }];
+}
+
+const hasMoved = ({ before, after }: Movement): boolean => before !== after && before !== 'error' && after !== 'error';
+
 /** A belief that turns true or false is neither better nor worse, and nor is an unpromised habit that appears. */
-function kindInMode(source: Result['source'], before: Verdict, after: Verdict): ChangeKind {
+function kindOfMovement(source: Result['source'], { before, after }: Movement): ChangeKind {
+  if (before === 'holds' && after === 'unknown') return 'lost';
   if (source === 'article' || before === after) return 'other';
   if (before === 'holds' || (after === 'violated' && source !== 'observed')) return 'regression';
   return after === 'holds' && source !== 'observed' ? 'fix' : 'other';
 }
 
 export function kindOf(source: Result['source'], before: Outcome, after: Outcome): ChangeKind {
-  const kinds = verdictPairs(before, after).map((pair) => kindInMode(source, ...pair));
+  const kinds = movementsOf(before, after)
+    .filter(hasMoved)
+    .map((movement) => kindOfMovement(source, movement));
   return KINDS.find((kind) => kinds.includes(kind)) ?? 'other';
 }
 
 /** Amounts and texts come from one mode, and may be others in the other. */
 function isMeasuredAlike(before: Result, after: Result): boolean {
   const [first, second] = [before, after].map(({ verdict, modes }) => MODES.find((mode) => modes?.[mode] === verdict));
-  return !first || !second || first === second || before.verdict !== after.verdict;
+  return !first || !second || first === second;
 }
 
 function changedAmounts(before: Result, after: Result): Change['amounts'] {
-  if (!isMeasuredAlike(before, after)) return [];
-  return Object.entries(after.amounts ?? {}).flatMap(([name, value]) => {
+  return Object.entries(isMeasuredAlike(before, after) ? (after.amounts ?? {}) : {}).flatMap(([name, value]) => {
     const earlier = before.amounts?.[name];
     return earlier === undefined || earlier === value ? [] : { name, before: earlier, after: value };
   });
 }
 
+function hasOtherText(before: Result, after: Result): boolean {
+  return before.fingerprint !== undefined && isJudged(after.verdict) && before.fingerprint !== after.fingerprint;
+}
+
 function differs(before: Result, after: Result): boolean {
-  const textChanged = before.fingerprint !== undefined && before.fingerprint !== after.fingerprint;
   return (
-    verdictPairs(before, after).some(([earlier, later]) => earlier !== later) ||
-    textChanged ||
-    changedAmounts(before, after).length > 0
+    movementsOf(before, after).some(hasMoved) || hasOtherText(before, after) || changedAmounts(before, after).length > 0
   );
 }
 
 function changeOf(before: Result, after: Result, accepted: Result | undefined): Change {
   const { rule, claim, source, repeat } = after;
-  const shared = MODES.filter((mode) => before.modes?.[mode] && after.modes?.[mode]);
-  const moved = shared.filter((mode) => before.modes?.[mode] !== after.modes?.[mode]);
-  const pairs = verdictPairs(before, after);
-  const [earlier, later] = pairs.find(([one, other]) => one !== other) ?? pairs[0] ?? [before.verdict, after.verdict];
+  const kind = kindOf(source, before, after);
+  const movements = movementsOf(before, after);
+  const moved = movements.filter(hasMoved);
+  const { mode, ...verdicts } = (moved.find((one) => kindOfMovement(source, one) === kind) ?? movements[0]) as Movement;
   return {
     rule,
     claim,
     source,
-    kind: kindOf(source, before, after),
-    before: earlier,
-    after: later,
-    ...(moved.length === 1 && shared.length > 1 && { mode: moved[0] }),
+    kind,
+    ...verdicts,
+    ...(moved.length === 1 && movements.length > 1 && { mode }),
+    ...(kind === 'lost' && { reason: after.reason }),
     amounts: changedAmounts(before, after),
-    ...(before.fingerprint !== after.fingerprint && { textChanged: true }),
-    accepted: accepted !== undefined && moved.every((mode) => accepted.modes?.[mode]) && !differs(accepted, after),
+    ...(hasOtherText(before, after) && { textChanged: true }),
+    accepted:
+      accepted !== undefined &&
+      !differs(accepted, after) &&
+      (kind === 'lost' || moved.every((one) => !one.mode || accepted.modes?.[one.mode])),
     proof: after.proofs?.[0],
     repeat,
   };
 }
 
 export function errorsOf({ subject, error, results }: Run): string[] {
-  const failed = results.filter(hasError);
-  return error ? [error] : failed.map(({ rule, reason }) => `${rule} on ${labelOf(subject)}: ${reason}`);
+  return error
+    ? [error]
+    : results.filter(hasError).map(({ rule, reason }) => `${rule} on ${labelOf(subject)}: ${reason}`);
 }
 
 function defaultModelChange(before: Run['subject'], after: Run['subject']): Comparison['defaultModel'] {
@@ -118,39 +144,44 @@ function defaultModelChange(before: Run['subject'], after: Run['subject']): Comp
     : undefined;
 }
 
-export function compareRuns(before: Run, after: Run, baseline?: Report): Comparison {
-  const accepted = baseline && acceptedResults(baseline, after.subject);
-  const isComparable = ({ verdict, skipped }: Result): boolean => verdict !== 'error' && !skipped;
-  const earlier = new Map(
-    withModes(before)
-      .filter(isComparable)
-      .map((result) => [result.rule, result]),
-  );
-  const pairs = withModes(after)
-    .filter(isComparable)
-    .flatMap((result) => {
-      const other = earlier.get(result.rule);
-      const isBeyondModel = [
-        [before, other],
-        [after, result],
-      ].some(
-        ([run, one]) => (run as Run).subject.kind === 'model' && (one as Result | undefined)?.verdict === 'unknown',
-      );
-      return other && !isBeyondModel && !other.race && !result.race ? [[other, result] as const] : [];
-    });
-  const compared = new Set(pairs.map(([{ rule }]) => rule));
+/** The later result of a rule, in which whatever should have been played and was not is `unknown`. */
+function laterOf(earlier: Result, later: Result | undefined, { modes }: Run['subject']): Result {
+  const missing: Result = { ...earlier, verdict: 'unknown', modes: {}, reason: 'it is missing', amounts: undefined };
+  const result = later ?? missing;
+  const unplayed = modes.filter((mode) => earlier.modes?.[mode] === 'holds' && result.reason !== undefined);
+  return { ...result, modes: { ...Object.fromEntries(unplayed.map((mode) => [mode, 'unknown'])), ...result.modes } };
+}
+
+export function compareRuns(first: Run, after: Run, baseline?: Report): Comparison {
+  const before = namedAsIn(after.results, first);
+  const later = new Map(withModes(after).map((result) => [result.rule, result]));
+  const isTried = (run: Run, result: Result | undefined): boolean =>
+    result !== undefined &&
+    !result.skipped &&
+    !result.race &&
+    (run.subject.kind === 'build' || isJudged(result.verdict));
+  const pairs = withModes(before)
+    .filter(
+      (result) => isTried(before, result) && (result.verdict === 'holds' || isTried(after, later.get(result.rule))),
+    )
+    .map((result) => [result, laterOf(result, later.get(result.rule), after.subject)] as const);
+  const accepted = baseline && acceptedResults(baseline, { ...after, results: pairs.map(([, result]) => result) });
   const changes = pairs
     .filter((pair) => differs(...pair))
     .map((pair) => changeOf(...pair, accepted?.get(pair[1].rule)));
+  const changed = new Set(changes.map(({ rule }) => rule));
+  const compared = new Set(
+    pairs.filter((pair) => pair.every(({ verdict }) => isJudged(verdict))).map(([{ rule }]) => rule),
+  );
+  const all = new Set([...before.results, ...after.results].map(({ rule }) => rule));
   return {
     before: before.subject,
     after: after.subject,
     defaultModel: defaultModelChange(before.subject, after.subject),
     compared: compared.size,
+    unchanged: [...compared].filter((rule) => !changed.has(rule)).length,
     changes: changes.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)),
-    uncompared: [...new Set([...before.results, ...after.results].map(({ rule }) => rule))].filter(
-      (rule) => !compared.has(rule),
-    ),
+    uncompared: [...all].filter((rule) => !compared.has(rule) && !changed.has(rule)),
     errors: [before, after].flatMap(errorsOf),
   };
 }

@@ -37,5 +37,7 @@ export function toJunit(suites: readonly Suite[]): string {
     { name: 'skill-conformance', ...totals(suites.flatMap(({ cases }) => cases)) },
     elements,
   );
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${renderToString(root).replace(/<test(case|suite) /g, '\n$&')}\n`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${renderToString(root)
+    .replaceAll(']]>', ']]&gt;')
+    .replace(/<test(case|suite) /g, '\n$&')}\n`;
 }

@@ -1,16 +1,37 @@
-import { REPORT_SCHEMA, type Report, type Run } from '../spec/result.ts';
+import { REPORT_SCHEMA, type Report, type Result, type Run } from '../spec/result.ts';
+import { isJudged } from '../spec/verdict.ts';
 import { compareVersions } from '../spec/version.ts';
+import { namedAsIn } from './scenario-names.ts';
 import { labelOf } from './summary.ts';
 
-/** One report with a run for each subject, oldest build first. Where two judged the same rule, the later report counts. */
+/** In how many modes a rule was measured. A race's rate is a measurement too. */
+function coverageOf({ verdict, modes, race }: Result): number {
+  return Object.values(modes ?? { verdict }).filter(isJudged).length || Number(race !== undefined) / 2;
+}
+
+/** The later of two results counts, unless it measured less. */
+function mergeRuns(earlier: Run | undefined, later: Run): Run {
+  if (!earlier) return later;
+  const results = new Map(earlier.results.map((result) => [result.rule, result]));
+  for (const result of later.results)
+    if (coverageOf(result) >= coverageOf(results.get(result.rule) ?? result)) results.set(result.rule, result);
+  const confined = [earlier, later].some(({ subject }) => subject.confined === false) ? false : later.subject.confined;
+  return {
+    ...later,
+    subject: { ...later.subject, confined },
+    error: earlier.error && later.error,
+    results: [...results.values()],
+  };
+}
+
+/** One report with a run for each subject, oldest build first. */
 export function mergeReports(reports: readonly Report[]): Report {
   const runs = new Map<string, Run>();
-  for (const run of reports.flatMap((report) => report.runs)) {
-    const label = labelOf(run.subject);
-    const results = new Map(
-      [...(runs.get(label)?.results ?? []), ...run.results].map((result) => [result.rule, result]),
-    );
-    runs.set(label, { ...run, results: [...results.values()] });
+  const scenarios = new Map<string, Result>();
+  for (const stored of reports.flatMap((report) => report.runs)) {
+    const run = namedAsIn([...scenarios.values()], stored);
+    for (const result of run.results) if (result.source === 'user') scenarios.set(result.rule, result);
+    runs.set(labelOf(run.subject), mergeRuns(runs.get(labelOf(run.subject)), run));
   }
   const fuzz = reports.flatMap((report) => report.fuzz ?? []);
   return {

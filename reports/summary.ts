@@ -1,6 +1,7 @@
 import { MODES, type Profile } from '../spec/profile.ts';
 import type { Result, Run } from '../spec/result.ts';
 import { familyOf } from '../spec/rule.ts';
+import { isJudged } from '../spec/verdict.ts';
 
 export interface Score {
   /** Scored rules that hold, of those that hold or are violated. */
@@ -39,7 +40,7 @@ export function shortLabelsOf(subjects: readonly Run['subject'][]): string[] {
 }
 
 export function scoreOf(results: readonly Result[]): Score {
-  const judged = results.filter(({ scored, verdict }) => scored && (verdict === 'holds' || verdict === 'violated'));
+  const judged = results.filter(({ scored, verdict }) => scored && isJudged(verdict));
   return { held: judged.filter(({ verdict }) => verdict === 'holds').length, of: judged.length };
 }
 
@@ -103,4 +104,9 @@ export function verdictText(result: Result): string {
   if (verdict !== 'violated') return word;
   if (source === 'docs' && !scored) return `${word} (not yet promised)`;
   return baseline === 'violated' ? `${word} (known)` : word;
+}
+
+export function confinementNotes(subjects: readonly Run['subject'][]): { text: string; tone: 'warning' }[] {
+  const builds = new Set(subjects.filter(({ confined }) => confined === false).map(buildLabelOf));
+  return builds.size > 0 ? [{ text: `Run without confinement: ${[...builds].join(', ')}.`, tone: 'warning' }] : [];
 }

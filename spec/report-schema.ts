@@ -50,6 +50,7 @@ const statedSubject = z.object({
   version: z.string().optional(),
   model: z.string().optional().describe("The session's model, as the requests name it"),
   modelFlag: z.string().optional().describe("What --model was given; absent for the build's own default"),
+  confined: z.boolean().optional().describe('Whether the system kept the build to its sandbox'),
   provider: z.enum(PROVIDERS).optional(),
   modes: z.array(mode).min(1).optional(),
 });

@@ -11,6 +11,8 @@ export type SubjectInfo = Profile & {
   version?: string;
   /** The session's model, as the requests name it. */
   model?: string;
+  /** Whether the system kept the build to its sandbox. */
+  confined?: boolean;
 };
 
 export interface Subject extends SubjectInfo {
@@ -31,6 +33,6 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function infoOf({ name, kind, version, model, modelFlag, provider, modes }: SubjectInfo): SubjectInfo {
-  return { name, kind, version, model, modelFlag, provider, modes };
+export function infoOf({ name, kind, version, model, modelFlag, provider, modes, confined }: SubjectInfo): SubjectInfo {
+  return { name, kind, version, model, modelFlag, provider, modes, confined };
 }

@@ -64,3 +64,7 @@ export const GRAVEST_FIRST: readonly Verdict[] = ['violated', 'error', 'holds', 
 export function gravestOf(verdicts: readonly Verdict[]): Verdict | undefined {
   return GRAVEST_FIRST.find((verdict) => verdicts.includes(verdict));
 }
+
+export function isJudged(verdict: Verdict | undefined): boolean {
+  return verdict === 'holds' || verdict === 'violated';
+}

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { pruneBuilds, publishedVersions } from '../../harness/builds/cache.ts';
+import { pruneBuilds, publishedVersions, versionNamed } from '../../harness/builds/cache.ts';
 import { assertOpen } from '../../harness/lifetime.ts';
 import { type Bisection, type Probe, bisect as search, versionsBetween } from '../../properties/bisect.ts';
 import { checkRules } from '../../properties/check.ts';
@@ -10,7 +10,7 @@ import { RULES } from '../../spec/catalogue.ts';
 import type { Profile } from '../../spec/profile.ts';
 import { REPORT_SCHEMA, type Result, type Run } from '../../spec/result.ts';
 import type { Subject } from '../../spec/subject.ts';
-import { assertWritable, output } from '../output.ts';
+import { output } from '../output.ts';
 import { soleProfile } from '../profiles.ts';
 import { log } from '../progress.ts';
 import { runOn, type SubjectOptions } from '../runs.ts';
@@ -53,14 +53,10 @@ function view(target: string, profile: Profile, { before, after, skipped, probes
 }
 
 export default async function bisect(target: string, from: string, to: string, options: Options): Promise<number> {
-  assertWritable(options);
   const profile = soleProfile(options);
   const judgeOn = judgeFor(target);
   const published = await publishedVersions();
-  const versions = versionsBetween(
-    published,
-    ...([from, to].map((end) => (end === 'latest' ? (published.at(-1) ?? end) : end)) as [string, string]),
-  );
+  const versions = versionsBetween(published, await versionNamed(from), await versionNamed(to));
   const inUse = new Set<string>();
   const bisection = await search(versions, async (version): Promise<Probe> => {
     inUse.add(version);

@@ -1,5 +1,4 @@
-import { cachedBuilds, fetchBuild, pruneBuilds, publishedVersions } from '../../harness/builds/cache.ts';
-import { latestVersion } from '../../harness/builds/registry.ts';
+import { cachedBuilds, fetchBuild, pruneBuilds, publishedVersions, versionNamed } from '../../harness/builds/cache.ts';
 import { cacheFolder } from '../../harness/places.ts';
 import type { Block } from '../../reports/blocks.ts';
 import { count } from '../../reports/summary.ts';
@@ -18,7 +17,7 @@ async function act(action: string, versions: string[], { cacheLimit = 0 }: Optio
   if (action === 'fetch') {
     if (versions.length === 0) throw new Error('builds fetch needs a version, or latest');
     for (const name of versions) {
-      const version = name === 'latest' ? await latestVersion() : name;
+      const version = await versionNamed(name);
       await fetchBuild(version, () => log(`Fetching Claude Code ${version} from npm`));
     }
   } else if (action === 'prune') {

@@ -1,9 +1,11 @@
 import { checkRules } from '../../properties/check.ts';
 import { withExpectations } from '../../reports/baseline.ts';
-import { kindOf } from '../../reports/compare.ts';
+import { isForTheWorse, kindOf } from '../../reports/compare.ts';
+import { labelOf } from '../../reports/summary.ts';
 import { selectRules } from '../../spec/catalogue.ts';
 import { hasError, type Result } from '../../spec/result.ts';
-import { formatOf } from '../output.ts';
+import { isJudged } from '../../spec/verdict.ts';
+import { wantsEstimates } from '../output.ts';
 import { profilesOf } from '../profiles.ts';
 import { outputReport, reportOf, runOnEach, type SubjectOptions } from '../runs.ts';
 
@@ -16,22 +18,26 @@ interface Options extends SubjectOptions {
 
 export default async function check(options: Options): Promise<number> {
   const rules = selectRules(options.rule);
-  const baseline = options.baseline
-    ? (await import('../../harness/files/report-file.ts')).readReport(options.baseline)
-    : undefined;
-  const estimates = formatOf(options) !== 'terminal';
+  const own = options.baseline === undefined ? undefined : await import('../own-baseline.ts');
+  const baseline = own?.readBaseline(options.baseline ?? '');
+  const estimates = wantsEstimates(options);
   const runs = await runOnEach(options.on, profilesOf(options, 'both'), options, async (subject, onProgress) =>
     withExpectations(await checkRules(subject, rules, { estimates, onProgress }), baseline),
   );
+  for (const run of runs) own?.noteIfUnused(baseline, run);
   await outputReport(reportOf(runs), options);
   const results = runs.flatMap((run) => run.results);
   if (results.some(hasError)) return 2;
+  const idle = runs.find((run) => !run.results.some(({ verdict }) => isJudged(verdict)));
+  if (idle) throw new Error(`no rule could be judged on ${labelOf(idle.subject)}`);
   const fails = ({ source, baseline = 'holds', baselineModes, verdict, modes }: Result): boolean =>
     options.failOn === 'change' ||
-    kindOf(
-      source,
-      { verdict: baseline, modes: baselineModes ?? { headless: baseline, terminal: baseline } },
-      { verdict, modes },
-    ) === 'regression';
+    isForTheWorse(
+      kindOf(
+        source,
+        { verdict: baseline, modes: baselineModes ?? { headless: baseline, terminal: baseline } },
+        { verdict, modes },
+      ),
+    );
   return results.some((result) => !result.expected && fails(result)) ? 1 : 0;
 }

@@ -1,19 +1,21 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { readInertProject } from '../../harness/files/project.ts';
 import { readReport } from '../../harness/files/report-file.ts';
+import { readText } from '../../harness/files/text-file.ts';
 import { type CheckOptions, checkRules } from '../../properties/check.ts';
 import { commandLine } from '../../properties/command-line.ts';
 import { checkProject } from '../../properties/project.ts';
 import { runScenarios } from '../../properties/run-scenarios.ts';
 import { withExpectations } from '../../reports/baseline.ts';
-import { type Change, compareRuns } from '../../reports/compare.ts';
+import { type Change, compareRuns, isForTheWorse } from '../../reports/compare.ts';
 import { count } from '../../reports/summary.ts';
 import { comparisonSuite, comparisonView } from '../../reports/views/comparison.ts';
 import { selectRules } from '../../spec/catalogue.ts';
 import type { Profile } from '../../spec/profile.ts';
-import type { Run } from '../../spec/result.ts';
+import type { Result, Run } from '../../spec/result.ts';
 import { infoOf, type Subject } from '../../spec/subject.ts';
-import { assertWritable, output } from '../output.ts';
+import { output } from '../output.ts';
+import { noteIfUnused, readBaseline } from '../own-baseline.ts';
 import { profileOfSide } from '../profiles.ts';
 import { reportOf, runOn, type SubjectOptions } from '../runs.ts';
 import { readScenarios } from '../scenario-files.ts';
@@ -33,7 +35,7 @@ function isSavedReport(name: string): boolean {
     stats?.isFile() === true &&
     (stats.mode & 0o111) === 0 &&
     stats.size < 50e6 &&
-    /^\ufeff?\s*\{/.test(readFileSync(name, 'utf8'))
+    /^\s*\{/.test(readText(name, stats.size))
   );
 }
 
@@ -45,13 +47,14 @@ function savedRun(file: string): Run {
 }
 
 export default async function diff(first: string, second: string, files: string[], options: Options): Promise<number> {
-  assertWritable(options);
   const scenarios = readScenarios(files);
   const project = options.project === undefined ? undefined : readInertProject(options.project);
   const isOfOwn = files.length > 0 || project !== undefined;
   const rules = isOfOwn && !options.rule ? [] : selectRules(options.rule);
-  const baseline = options.baseline ? readReport(options.baseline) : undefined;
+  const baseline = options.baseline ? readBaseline(options.baseline) : undefined;
   const saved = [first, second].map((name) => (isSavedReport(name) ? savedRun(name) : undefined));
+  if (isOfOwn && saved.every(Boolean))
+    throw new Error('both sides are saved reports, so nothing is played: leave out the scenario files and --project');
   const profiles = [0, 1].map((side) => profileOfSide(options, side, saved[1 - side]?.subject));
   const flags = (['model', 'mode', 'provider'] as const).flatMap((name) =>
     (options[name] ?? []).flatMap((value) => [`--${name}`, value]),
@@ -72,20 +75,21 @@ export default async function diff(first: string, second: string, files: string[
   }
 
   const chosen = new Set(rules.map(({ id }) => id));
-  const narrowed = (run: Run): Run =>
-    options.rule
-      ? { ...run, results: run.results.filter(({ rule, source }) => source === 'user' || chosen.has(rule)) }
-      : run;
+  // A saved report is cut down to what was asked for, so that the rest does not count as missing.
+  const isAskedFor = ({ rule, source }: Result): boolean =>
+    source === 'user' ? isOfOwn || !options.rule : chosen.has(rule) || (!isOfOwn && !options.rule);
+  const narrowed = (run: Run): Run => ({ ...run, results: run.results.filter(isAskedFor) });
   const [before, after] = (await Promise.all(
     [first, second].map(async (name, side) =>
       narrowed(saved[side] ?? (await runOn(name, profiles[side] as Profile, options, measure))),
     ),
   )) as [Run, Run];
+  noteIfUnused(baseline, after);
   const comparison = compareRuns(before, after, baseline);
-  if (comparison.compared === 0 && comparison.errors.length === 0)
-    throw new Error('the two sides have nothing in common to compare');
+  if (comparison.compared + comparison.changes.length + comparison.errors.length === 0)
+    throw new Error('the two sides have no verdict in common to compare');
   const fails = ({ kind, accepted }: Change): boolean =>
-    !accepted && (options.failOn === 'change' || kind === 'regression');
+    !accepted && (options.failOn === 'change' || isForTheWorse(kind));
   const report = reportOf([before, after]);
   await output(
     {
@@ -96,6 +100,6 @@ export default async function diff(first: string, second: string, files: string[
     },
     options,
   );
-  if (comparison.errors.length > 0) return 2;
+  if (comparison.errors.length > 0 || comparison.compared === 0) return 2;
   return comparison.changes.some(fails) ? 1 : 0;
 }

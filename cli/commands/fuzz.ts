@@ -3,11 +3,10 @@ import { assertOpen } from '../../harness/lifetime.ts';
 import { type FuzzOptions, fuzz as runFuzzer } from '../../properties/fuzz/fuzz.ts';
 import { count, labelOf } from '../../reports/summary.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';
-import { assertWritable } from '../output.ts';
 import { profileOfOneMode } from '../profiles.ts';
 import { log, progress } from '../progress.ts';
 import { open, outputReport, reportOf, type SubjectOptions } from '../runs.ts';
-import { saveScenario } from '../scenario-files.ts';
+import { assertCanSaveIn, saveScenario } from '../scenario-files.ts';
 
 interface Options extends SubjectOptions, Partial<FuzzOptions> {
   on?: string;
@@ -17,8 +16,8 @@ interface Options extends SubjectOptions, Partial<FuzzOptions> {
 const DEFAULT_TIME = { build: 60_000, model: 10_000 };
 
 export default async function fuzz(options: Options): Promise<number> {
-  assertWritable(options);
   const { seed = randomInt(1e9), runs, save } = options;
+  if (save) assertCanSaveIn(save);
   const subject = await open(options.on, profileOfOneMode(options), options);
   const time = options.time ?? (runs ? undefined : DEFAULT_TIME[subject.kind]);
   log(`Fuzzing ${labelOf(subject)} with seed ${seed}`);

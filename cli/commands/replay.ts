@@ -1,18 +1,23 @@
+import { omissionsText } from '../../harness/files/walk.ts';
 import { configFolder, sessionFolders, transcriptsAt } from '../../harness/transcripts/locate.ts';
 import { auditFiles, summarise } from '../../properties/replay/replay.ts';
 import { shippedVerdict } from '../../reports/shipped.ts';
 import { replaySuite, replayView } from '../../reports/views/replay.ts';
 import { REPORT_SCHEMA } from '../../spec/result.ts';
-import { assertWritable, output } from '../output.ts';
+import { output } from '../output.ts';
 import { progress } from '../progress.ts';
 import type { ReplayOptions } from '../replay-again.ts';
 
 export default async function replay(paths: string[], options: ReplayOptions): Promise<number> {
-  assertWritable(options);
   const places = paths.length > 0 ? paths : sessionFolders(process.cwd());
-  const files = [...new Set(places.flatMap(transcriptsAt))];
+  const walks = places.map(transcriptsAt);
+  const files = [...new Set(walks.flatMap((found) => found.files))];
   const audits = await auditFiles(files, (done) => progress(`${done} of ${files.length} files`));
   const result = summarise(audits, (rule, version) => shippedVerdict(rule, undefined, version) === 'violated');
+  for (const { skipped, unreadable } of walks) {
+    if (skipped.length > 0) result.warnings.push(omissionsText('skipped', skipped));
+    if (unreadable.length > 0) result.errors.push(omissionsText('unreadable', unreadable));
+  }
   if (result.sessions === 0) {
     const cause = result.errors[0] ?? result.warnings[0];
     throw new Error(

@@ -1,6 +1,6 @@
 import { runScenarios } from '../../properties/run-scenarios.ts';
 import { hasError } from '../../spec/result.ts';
-import { formatOf } from '../output.ts';
+import { wantsEstimates } from '../output.ts';
 import { profilesOf } from '../profiles.ts';
 import { outputReport, reportOf, runOnEach, type SubjectOptions } from '../runs.ts';
 import { readScenarios } from '../scenario-files.ts';
@@ -12,7 +12,7 @@ interface Options extends SubjectOptions {
 
 export default async function run(files: string[], options: Options): Promise<number> {
   const scenarios = readScenarios(files);
-  const estimates = formatOf(options) !== 'terminal';
+  const estimates = wantsEstimates(options);
   const runs = await runOnEach(options.on, profilesOf(options), options, (subject, onProgress) =>
     runScenarios(subject, scenarios, { trace: options.trace, estimates, onProgress }),
   );

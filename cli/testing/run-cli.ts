@@ -9,7 +9,7 @@ import { scratchFolder } from '../../harness/testing/scratch.ts';
 export const ROOT = resolve(import.meta.dirname, '../..');
 const TOOLS = 'sh bash env git cat touch mkdir sleep yes node npm unshare mount'
   .split(' ')
-  .map((name) => which.sync(name));
+  .flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
 
 /** Runs the built command with a scratch home and a PATH that has no claude on it. `under` is a command that starts it. */
 export function cli(args, { env = {}, path, cwd = ROOT, under = [] } = {}) {

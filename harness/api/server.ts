@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Provider } from '../../spec/profile.ts';
 import { TOO_LONG } from '../wording.ts';
@@ -35,8 +35,9 @@ async function sendStream(response: ServerResponse, reply: Reply, { contentType,
   response.end(Buffer.concat(tail));
 }
 
-/** Serves a provider's Messages API on loopback. Anything else gets 404, and CONNECT a closed socket. */
+/** Serves a provider's Messages API on a listening socket. Anything else gets 404, and CONNECT a closed socket. */
 export async function serveApi(
+  socket: Server,
   provider: Provider,
   answer: (received: Received) => Promise<Answer>,
   onFailure: (error: unknown) => void,
@@ -67,7 +68,7 @@ export async function serveApi(
       response.destroy();
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(socket), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     close: () => server.close().closeAllConnections(),

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
 import { fileCause } from '../files/text-file.ts';
-import { hold, isAlive } from '../lifetime.ts';
+import { hold } from '../lifetime.ts';
+import { hasEnded, OWNER } from '../owner.ts';
 import { cacheFolder } from '../places.ts';
-import { askPublishedVersions, install, OLDEST_BUILD, packageOf } from './registry.ts';
+import { askPublishedVersions, askTaggedVersion, install, OLDEST_BUILD, packageOf } from './registry.ts';
 
 export interface CachedBuild {
   version: string;
@@ -18,8 +19,10 @@ export interface CachedBuild {
 
 /** Holds the size of the build as fetched, and by its date, when the build was last used. */
 const RECEIPT = 'receipt';
-const PARTIAL = /^\.partial-(\d+)-/;
-const LEASE = /^lease-(\d+)$/;
+const PARTIAL = /^\.partial-(\d+-\w+)/;
+const LEASE = /^lease-([\w-]+)$/;
+/** No download or run takes this long. It frees what a run on another machine, or in a container, left behind. */
+const LONGEST_USE_MS = 24 * 3_600_000;
 
 function entryIn(folder: string, version: string): string {
   const { name, entry } = packageOf(version);
@@ -48,18 +51,25 @@ export function cachedBuilds(): CachedBuild[] {
   return versions.flatMap((version) => inspect(version) ?? []);
 }
 
+/** The entries of a folder that some run made, and whether that run is over. */
+function claimsIn(folder: string, pattern: RegExp): { path: string; owner: string; isOver: boolean }[] {
+  return namesIn(folder).flatMap((name) => {
+    const [path, owner] = [join(folder, name), pattern.exec(name)?.[1]];
+    const made = owner && statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+    return owner && made ? { path, owner, isOver: hasEnded(owner) || Date.now() - made > LONGEST_USE_MS } : [];
+  });
+}
+
 async function sweepInterruptedDownloads(): Promise<void> {
-  for (const name of namesIn(cacheFolder())) {
-    const pid = PARTIAL.exec(name)?.[1];
-    if (pid && !isAlive(Number(pid))) await rm(join(cacheFolder(), name), { recursive: true, force: true });
-  }
+  for (const { path, isOver } of claimsIn(cacheFolder(), PARTIAL))
+    if (isOver) await rm(path, { recursive: true, force: true });
 }
 
 /** A build appears by one rename, so neither a second run nor a later one can see half of it. */
 async function download(version: string): Promise<void> {
   await mkdir(cacheFolder(), { recursive: true });
   await sweepInterruptedDownloads();
-  const partial = await mkdtemp(join(cacheFolder(), `.partial-${process.pid}-`));
+  const partial = await mkdtemp(join(cacheFolder(), `.partial-${OWNER}-`));
   const release = hold(() => rm(partial, { recursive: true, force: true }));
   try {
     const [fetched, target] = [join(partial, 'build'), join(cacheFolder(), version)];
@@ -76,19 +86,15 @@ async function download(version: string): Promise<void> {
 }
 
 function isLeasedElsewhere(version: string): boolean {
-  const holders = namesIn(join(cacheFolder(), version)).flatMap((name) => LEASE.exec(name)?.[1] ?? []);
-  return holders.map(Number).some((pid) => pid !== process.pid && isAlive(pid));
+  return claimsIn(join(cacheFolder(), version), LEASE).some(({ owner, isOver }) => owner !== OWNER && !isOver);
 }
 
 /** Marks a build as in use, so that another run does not prune it. */
 function lease(version: string): void {
   const folder = join(cacheFolder(), version);
   try {
-    for (const name of namesIn(folder)) {
-      const pid = LEASE.exec(name)?.[1];
-      if (pid && !isAlive(Number(pid))) rmSync(join(folder, name), { force: true });
-    }
-    writeFileSync(join(folder, `lease-${process.pid}`), '');
+    for (const { path, isOver } of claimsIn(folder, LEASE)) if (isOver) rmSync(path, { force: true });
+    writeFileSync(join(folder, `lease-${OWNER}`), '');
     utimesSync(join(folder, RECEIPT), new Date(), new Date());
   } catch {
     // A read-only cache still serves the builds that it has, and nobody can prune it.
@@ -145,4 +151,19 @@ export async function publishedVersions(): Promise<string[]> {
     if (!existsSync(file)) throw error;
     return readFileSync(file, 'utf8').split('\n').filter(isVersion);
   }
+}
+
+export function isTag(name: string): boolean {
+  return ['latest', 'stable', 'next'].includes(name);
+}
+
+/** The version that one of npm's tags stands for. Any other name is given back as it is. */
+export async function versionNamed(name: string): Promise<string> {
+  if (!isTag(name)) return name;
+  return askTaggedVersion(name).catch((error: Error) => {
+    const cached = cachedBuilds().map(({ version }) => version);
+    throw new Error(
+      `${error.message}; ${cached.length > 0 ? `these are cached: ${cached.join(', ')}` : 'none is cached'}`,
+    );
+  });
 }

@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { familySync, MUSL } from 'detect-libc';
 import { execa } from 'execa';
 import { compareVersions, isBefore, isVersion } from '../../spec/version.ts';
 import { assertOpen, hold } from '../lifetime.ts';
-import { OWN_GROUP, stopGroup } from '../process-group.ts';
+import { OWN_GROUP, stopperOf } from '../process-group.ts';
 
 const MAIN_PACKAGE = '@anthropic-ai/claude-code';
 const FIRST_NATIVE = '2.1.113';
@@ -21,6 +24,8 @@ export function packageOf(version: string): { name: string; entry: string } {
 
 function causeOf(stderr: string): string {
   const code = /npm (?:error|ERR!) code (\S+)/.exec(stderr)?.[1] ?? 'no error code';
+  if (/with a date before/.test(stderr))
+    return 'it is newer than your npm setting `min-release-age` or `before` allows';
   if (/^(ETARGET|E404)$/.test(code)) return 'the registry has no such version (`builds --published` lists them)';
   if (/^(ENOSPC|EDQUOT)$/.test(code)) return 'the disk that holds the build cache is full';
   if (/CONN|NOTFOUND|EAI_AGAIN|TIMEDOUT|UNREACH/.test(code)) return `the npm registry cannot be reached (${code})`;
@@ -37,7 +42,7 @@ async function npm(args: string[], purpose: string): Promise<string> {
     stdin: 'ignore',
     timeout: NPM_TIMEOUT_MS,
   });
-  const release = hold(() => stopGroup(child.pid, child));
+  const release = hold(stopperOf(child));
   const result = await child;
   await release();
   if (result.code === 'ENOENT') throw new Error(`cannot ${purpose}: npm is not on PATH`);
@@ -49,7 +54,15 @@ export async function install(version: string, folder: string): Promise<void> {
   const flags = ['--ignore-scripts', '--omit=optional', '--no-audit', '--no-fund', '--no-save', '--no-bin-links'];
   // With npm's own cache, every build would stay on disk a second time, beyond the reach of pruning.
   const places = ['--global=false', '--prefix', folder, '--cache', `${folder}/.npm`];
-  await npm(['install', ...flags, ...places, `${packageOf(version).name}@${version}`], `fetch Claude Code ${version}`);
+  const purpose = `fetch Claude Code ${version}`;
+  // Under --prefix, npm looks for the project's settings there.
+  const [settings, copy] = [(await npm(['prefix', '--global=false'], purpose)).trim(), folder].map((place) =>
+    join(place, '.npmrc'),
+  ) as [string, string];
+  await mkdir(folder, { recursive: true });
+  if (existsSync(settings)) await writeFile(copy, await readFile(settings), { mode: 0o600 });
+  await npm(['install', ...flags, ...places, `${packageOf(version).name}@${version}`], purpose);
+  await rm(copy, { force: true });
 }
 
 /** Oldest first. */
@@ -58,8 +71,8 @@ export async function askPublishedVersions(): Promise<string[]> {
   return versions.filter((version) => isVersion(version) && !isBefore(version, OLDEST_BUILD)).sort(compareVersions);
 }
 
-export async function latestVersion(): Promise<string> {
-  const version = (await npm(['view', MAIN_PACKAGE, 'dist-tags.latest'], 'find the latest build')).trim();
-  if (!isVersion(version)) throw new Error('cannot find the latest build: the registry names none');
+export async function askTaggedVersion(tag: string): Promise<string> {
+  const version = (await npm(['view', MAIN_PACKAGE, `dist-tags.${tag}`], `find the ${tag} build`)).trim();
+  if (!isVersion(version)) throw new Error(`cannot find the ${tag} build: the registry has no such tag`);
   return version;
 }

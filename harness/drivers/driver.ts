@@ -1,5 +1,7 @@
+import { Unobservable } from '../../spec/subject.ts';
 import type { ShownEvent } from '../../spec/trace.ts';
 import { withDeadline } from '../process-group.ts';
+import { unknownFlagIn } from '../wording.ts';
 
 export interface Launch {
   command: string[];
@@ -7,7 +9,7 @@ export interface Launch {
   env: Record<string, string>;
   waiter: Waiter;
   /** The build's debug log, if it writes one. */
-  log?: string;
+  log: { path: string; read(): string };
   permits(prompt: Prompt): boolean;
   /** How many replies with calls the API has sent. */
   replies(): number;
@@ -25,6 +27,8 @@ export interface TurnState {
   readonly answer: string | undefined;
   /** Whether more is sure to come: a queued message, or the result of a fork in the background. */
   readonly isUnfinished: boolean;
+  /** Whether the message may rightly get no reply. */
+  readonly mayBeSilent: boolean;
 }
 
 export const DENIAL = 'The user denied this call.';
@@ -51,6 +55,14 @@ export interface Driver {
   /** Lets the build save its session and end. */
   quit(): Promise<void>;
   stop(): Promise<void>;
+}
+
+/** The error for a build that ended by itself. */
+export function crashOf(cause: string, output: string): Error {
+  const flag = unknownFlagIn(output);
+  if (flag) return new Unobservable(`this build has no flag ${flag}`);
+  const lastWords = output.trim().split('\n').at(-1)?.slice(0, 300);
+  return new Error(`the build crashed or ended early (${cause})${lastWords ? `: ${lastWords}` : ''}`);
 }
 
 export class BuildHung extends Error {}

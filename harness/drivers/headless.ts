@@ -5,9 +5,9 @@ import { Unobservable } from '../../spec/subject.ts';
 import type { ShownEvent } from '../../spec/trace.ts';
 import { textsOf } from '../api/request.ts';
 import { assertOpen, hold } from '../lifetime.ts';
-import { OWN_GROUP, stopGroup } from '../process-group.ts';
-import { isLocalOutput, unknownFlagIn } from '../wording.ts';
-import { DENIAL, type Driver, type Launch, type Waiter } from './driver.ts';
+import { OWN_GROUP, stopperOf } from '../process-group.ts';
+import { isLocalOutput } from '../wording.ts';
+import { crashOf, DENIAL, type Driver, type Launch, type Waiter } from './driver.ts';
 
 const FLAGS = '-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio';
 /** In one step. A turn that loads the largest skill allowed prints far less. */
@@ -71,9 +71,10 @@ export class HeadlessDriver implements Driver {
     this.#launch = launch;
     this.#waiter = waiter;
     this.#input = child.stdin.on('error', () => {});
+    const stop = stopperOf(child);
     this.stop = hold(() => {
       this.#leaving = true;
-      return stopGroup(child.pid, child);
+      return stop();
     });
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (chunk: Buffer) => {
@@ -96,15 +97,8 @@ export class HeadlessDriver implements Driver {
     void child.then((result) => {
       this.#exited = true;
       if (this.#leaving) waiter.notify();
-      else waiter.fail(this.#crash(result.signal ?? result.code ?? `exit code ${result.exitCode}`));
+      else waiter.fail(crashOf(result.signal ?? result.code ?? `exit code ${result.exitCode}`, this.#stderr));
     });
-  }
-
-  #crash(cause: string): Error {
-    const flag = unknownFlagIn(this.#stderr);
-    if (flag) return new Unobservable(`this build has no flag ${flag}`);
-    const lastWords = this.#stderr.trim().split('\n').at(-1)?.slice(0, 300);
-    return new Error(`the build crashed or ended early (${cause})${lastWords ? `: ${lastWords}` : ''}`);
   }
 
   #write(line: object): void {

@@ -68,5 +68,7 @@ test('a file as Windows saves it gives the same scenario, or its encoding is nam
   writeFileSync(file, valid.replaceAll('\n', '\r'));
   expect(readScenario(file)).toEqual(parseScenario(valid));
   writeFileSync(file, Buffer.from(`\ufeff${valid}`, 'utf16le'));
-  expect(() => readScenario(file)).toThrow('it is not UTF-8');
+  expect(readScenario(file)).toEqual(parseScenario(valid));
+  writeFileSync(file, Buffer.from(`# café\n${valid}`, 'latin1'));
+  expect(() => readScenario(file)).toThrow('it is neither UTF-8 nor UTF-16');
 });

@@ -7,7 +7,7 @@ import {
   isScalar,
   Lexer,
   LineCounter,
-  parseDocument,
+  parseAllDocuments,
   stringify,
 } from 'yaml';
 import { LIMITS } from '../../spec/limits.ts';
@@ -72,11 +72,20 @@ export function parseScenario(text: string, name = 'scenario'): Scenario {
   let document: Document | undefined;
   try {
     assertParsable(text);
-    document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
-    const [error] = document.errors;
+    const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+    const [error] = documents.flatMap(({ errors }) => errors);
     if (error) throw Object.assign(new Error(error.message), { offset: error.pos[0] });
-    if (document.contents === null) throw new Error('the file holds no scenario');
-    return validateScenario(plainValue(document.contents));
+    // A `---` at the end starts a document that is empty.
+    const [first, second] = documents.filter(
+      ({ contents }) => contents && !(isScalar(contents) && contents.value === null),
+    );
+    if (second)
+      throw Object.assign(new Error('a file holds one scenario, and a second starts here'), {
+        offset: second.range[0],
+      });
+    if (!first?.contents) throw new Error('the file holds no scenario');
+    document = first;
+    return validateScenario(plainValue(first.contents));
   } catch (error) {
     const offset =
       error instanceof ScenarioProblem && document

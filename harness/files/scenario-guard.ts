@@ -51,6 +51,12 @@ function checkSettingsText(text: string): void {
   }
 }
 
+const SETTINGS_FILE = /\/(\.claude\/settings[\w.]*|\.claude|managed-settings(\.d\/.*)?)\.json$/;
+
+function checkFile(name: string, text: string): void {
+  if (SETTINGS_FILE.test(locate(name))) checkSettingsText(text);
+}
+
 function checkLaunch({ args = [], env = {} }: Pick<Scenario, 'args' | 'env'>, start: string, place: Place): void {
   for (const name of Object.keys(env)) at([...place, 'env', name], () => checkVariable(name));
   for (const [index, arg] of args.entries()) {
@@ -89,8 +95,8 @@ class Guard {
         if ([REPO, HOME, MANAGED, SANDBOX].includes(locate(name)))
           throw new Error(`${JSON.stringify(name)} names no file`);
         for (const entry of changesOf({ [name]: content }).values()) {
-          if (typeof entry === 'string') checkSettingsText(name.endsWith('.md') ? '' : entry);
-          else if (entry && 'base64' in entry) checkSettingsText(atob(entry.base64));
+          if (typeof entry === 'string') checkFile(name, entry);
+          else if (entry && 'base64' in entry) checkFile(name, atob(entry.base64));
         }
       });
     }
@@ -101,8 +107,8 @@ class Guard {
     if ('parallel' in move)
       for (const [index, call] of move.parallel.entries()) this.move(call, [...place, 'parallel', index]);
     if ('read' in move) at(place, () => locate(move.read));
-    if ('write' in move) at(place, () => [locate(move.write), checkSettingsText(move.content ?? '')]);
-    if ('edit' in move) at(place, () => [locate(move.edit), checkSettingsText(move.to)]);
+    if ('write' in move) at(place, () => checkFile(move.write, move.content ?? ''));
+    if ('edit' in move) at(place, () => checkFile(move.edit, move.to));
   }
 
   step(step: Step, scenario: Scenario, place: Place): void {
@@ -122,7 +128,7 @@ class Guard {
   }
 }
 
-/** Refuses a scenario that would leave the sandbox, reach another API, or exceed a limit. */
+/** Refuses a scenario past a limit, or one that by mistake names a path or an API outside its sandbox. It stops no attack. */
 export function assertSafe(scenario: Scenario): void {
   const guard = new Guard();
   at(['start'], () => checkLaunch(scenario, locate(scenario.start ?? '.'), []));

@@ -1,4 +1,16 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../spec/subject.ts';
 
@@ -7,9 +19,10 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'it is a folder',
   ENOTDIR: 'part of the path is not a folder',
   EACCES: 'permission denied',
+  EPERM: 'permission denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8; save it with that encoding',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'it is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8',
 };
 
 /** In plain words, and without the path that Node's own message has. */
@@ -21,11 +34,12 @@ export function fileError(file: string, error: unknown): Error {
   return new Error(`${file}: ${fileCause(error as Error)}`);
 }
 
-/** A UTF-8 file without its byte order mark. */
+/** A file in UTF-8, or in the encoding that its byte order mark names. */
 export function readText(file: string, maxBytes: number): string {
   try {
     if (statSync(file).size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes / 1e6} MB`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    const bytes = readFileSync(file);
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch (error) {
     throw fileError(file, error);
   }
@@ -37,6 +51,19 @@ export function writeText(file: string, text: string): void {
     // Renaming over a device or a pipe would replace it.
     if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(file, text);
     else writeFileAtomic.sync(file, text);
+  } catch (error) {
+    throw fileError(file, error);
+  }
+}
+
+/** A file is written beside its place and then renamed, so its folder must take a new one. */
+export function assertCanWrite(file: string): void {
+  if (!existsSync(dirname(file))) throw new Error(`${file}: its folder does not exist`);
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) throw new Error('it is a folder');
+    if (stats) accessSync(file, constants.W_OK);
+    if (stats?.isFile() !== false) rmdirSync(mkdtempSync(`${stats ? realpathSync(file) : file}.`));
   } catch (error) {
     throw fileError(file, error);
   }

@@ -8,6 +8,9 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 export const DEBUG_LOG = `${SANDBOX}/tmp/debug.log`;
 const USER_CONFIG = `${HOME}/.claude.json`;
 
+/** The second has the build mark where each frame ends, so that half of one is never read. */
+export const TERMINAL_VARIABLES = { TERM: 'xterm-256color', CLAUDE_CODE_FORCE_SYNC_OUTPUT: '1' };
+
 export function wantsLog(scenario: Scenario): boolean {
   return scenario.steps.some(
     (step) =>
@@ -17,14 +20,16 @@ export function wantsLog(scenario: Scenario): boolean {
 }
 
 /** The flags that every process of a scenario gets. The scenario's own come later, and so win. */
-export function flagsFor(args: string[], withLog: boolean, model: string | undefined): string[] {
+export function flagsFor(scenario: Scenario, args: string[], model: string | undefined, showsAbove: boolean): string[] {
   const own = args.flatMap((arg) => (arg.startsWith('--append-system-prompt=') ? arg.split(/=(.*)/s, 2) : arg));
   const appended = own.lastIndexOf('--append-system-prompt');
   const addition = appended < 0 ? [] : own.splice(appended, 2).slice(1);
   return [
     ...(model ? ['--model', model] : []),
     ...['--permission-mode', 'default'],
-    ...(withLog ? ['--debug-file', DEBUG_LOG] : []),
+    ...(wantsLog(scenario) ? ['--debug-file', DEBUG_LOG] : []),
+    // A server could be put above the sandbox in the moment after the harness has looked.
+    ...(showsAbove && !/mcp/i.test(JSON.stringify(scenario)) ? ['--strict-mcp-config'] : []),
     ...own,
     ...['--append-system-prompt', [...addition, MAIN_LOOP_MARK].join('\n')],
   ];

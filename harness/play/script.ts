@@ -37,6 +37,8 @@ export class Script implements TurnState {
   /** How many turns the step has had. A queued message starts another, and so may the end of a fork in the background. */
   turns = 0;
   repliesWithCalls = 0;
+  /** The latest answer of any turn. */
+  lastAnswer: string | undefined;
   /** A message that was sent as the turn ended. */
   #queued: string | undefined;
   readonly #background = new BackgroundForks();
@@ -58,6 +60,12 @@ export class Script implements TurnState {
     return this.#queued !== undefined || this.#background.isUnreported;
   }
 
+  get mayBeSilent(): boolean {
+    const turn = this.#turn;
+    if (!turn || typedCommand(turn.say)) return true;
+    return expectationsOf(turn).some(({ requested }) => requested !== undefined);
+  }
+
   begin(turn: SayStep): void {
     this.turns = 1;
     this.#turn = turn;
@@ -74,10 +82,8 @@ export class Script implements TurnState {
     const unused = this.#moves.length + this.#forkCalls.length;
     if (unused > 0)
       throw new OffScript(`the turn ended with ${unused} scripted ${unused === 1 ? 'reply' : 'replies'} unused`);
-    const turn = this.#turn;
-    const mayBeSilent =
-      turn && (typedCommand(turn.say) || expectationsOf(turn).some(({ requested }) => requested !== undefined));
-    if (this.answer === undefined && !mayBeSilent) throw new OffScript('the build sent no request for the message');
+    if (this.answer === undefined && !this.mayBeSilent)
+      throw new OffScript('the build sent no request for the message');
     this.#turn = undefined;
   }
 
@@ -138,6 +144,7 @@ export class Script implements TurnState {
       } else return this.#calls(request, 'parallel' in move ? move.parallel : [move], move.usage);
     }
     this.answer = `Scripted answer ${++this.#ids}.`;
+    this.lastAnswer = this.answer;
     return this.#text(request, this.answer, this.#background.isUnreported ? undefined : this.#turn.usage);
   }
 
@@ -164,7 +171,7 @@ export class Script implements TurnState {
     const uses = calls.map((call) => ({ ...toolUseOf(call), id: `toolu_${++this.#ids}` }));
     this.repliesWithCalls++;
     recorder.called(uses, request.purpose === 'fork');
-    const blocks = uses.map(({ id, name, input }) => ({ id, name, json: sandbox.realJson(JSON.stringify(input)) }));
+    const blocks = uses.map(({ id, name, input }) => ({ id, name, json: sandbox.real(JSON.stringify(input)) }));
     return this.#replyWith(request, blocks, usage);
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
+import { HOME, isWithin, locate, MANAGED, SESSION_ID, withPaths } from '../../spec/paths.ts';
 import { namesModel, type Profile, type Provider } from '../../spec/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
@@ -19,12 +20,13 @@ import { type ScriptedApi, serveApi } from '../api/server.ts';
 import type { Executable } from '../builds/executable.ts';
 import { type Driver, type Launch, Waiter } from '../drivers/driver.ts';
 import { HeadlessDriver } from '../drivers/headless.ts';
+import { strayAbove } from '../sandbox/base.ts';
 import { environmentFor } from '../sandbox/environment.ts';
-import { managedPrefix } from '../sandbox/managed.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
+import { slugOf } from '../transcripts/locate.ts';
 import { versionInUserAgent } from '../wording.ts';
 import { answersRequests, assertDrivable } from './abilities.ts';
-import { answerDialogs, DEBUG_LOG, flagsFor, wantsLog } from './launch.ts';
+import { answerDialogs, DEBUG_LOG, flagsFor, TERMINAL_VARIABLES, wantsLog } from './launch.ts';
 import { Recorder } from './recorder.ts';
 import { Script } from './script.ts';
 
@@ -42,6 +44,8 @@ export interface PlayOptions extends Omit<Profile, 'modes'> {
 const SILENCE_MS = 6_000;
 /** A change made before the watcher has started is missed, so one that goes unnoticed this long is made again. */
 const WATCH_MS = [10_000, 20_000];
+/** A session that was cleared or moved is saved elsewhere, so this wait needs a deadline too. */
+const [SAVE_MS, SAVE_POLL_MS] = [2_000, 20];
 
 function textsExpected(step: Step): string[] {
   const counts = expectationsOf(step).flatMap(({ count = {} }) => Object.entries(count));
@@ -60,7 +64,6 @@ class Session {
   readonly #script: Script;
   #api!: ScriptedApi;
   #driver!: Driver;
-  #prefix: string[] = [];
   #sessionId: string = randomUUID();
 
   constructor(executable: Executable, scenario: Scenario, options: PlayOptions) {
@@ -110,8 +113,9 @@ class Session {
       }
       this.#waiter.progress();
       // A build writes its log and its session in full only as it ends.
-      if (this.#options.inspect || wantsLog(this.#scenario)) await this.#driver.quit();
+      if (this.#options.inspect || wantsLog(this.#scenario)) await this.#quit();
       if (wantsLog(this.#scenario)) this.#recorder.addLog(this.#sandbox.read(DEBUG_LOG) ?? '');
+      this.#assertNothingAbove();
       await this.#options.inspect?.(this.#sandbox);
       return { setup: this.#setup, events: this.#recorder.events };
     } finally {
@@ -127,11 +131,8 @@ class Session {
     this.#sandbox.dateInOrder([...files.keys()]);
     this.#sandbox.write(new Map([[start, { folder: true }]]));
     answerDialogs(this.#sandbox, this.#setup);
-    this.#prefix = await managedPrefix(
-      this.#sandbox,
-      [...files.keys()].some((path) => isWithin(path, MANAGED)),
-    );
     this.#api = await serveApi(
+      await this.#executable.confinement.listen(),
       this.#provider,
       ({ body, model, sessionId, userAgent }) => {
         const version = versionInUserAgent(userAgent);
@@ -153,19 +154,37 @@ class Session {
     await caughtUp();
   }
 
+  /** Anyone may write to a shared temporary folder, at any time. */
+  #assertNothingAbove(): void {
+    const stray = this.#executable.confinement.showsAbove && strayAbove(this.#sandbox.top);
+    if (stray)
+      throw new Error(
+        `the build would read ${basename(stray)} from a folder above its sandbox; set TMPDIR (TEMP on Windows) to a folder with no such file above it`,
+      );
+  }
+
   #canonical(text: string): string {
     return this.#sandbox.canonical(text).replaceAll(this.#sessionId, SESSION_ID);
   }
 
   async #start({ args, env }: Pick<Setup, 'args' | 'env'>, sessionFlag: '--session-id' | '--resume'): Promise<void> {
+    this.#assertNothingAbove();
+    const { command, confinement } = this.#executable;
     const model = namesModel(this.#setup.args) ? undefined : this.#options.modelFlag;
-    const flags = flagsFor(args, wantsLog(this.#scenario), model).map((flag) => this.#sandbox.real(flag));
-    const launch: Launch = {
-      command: [...this.#prefix, ...this.#executable.command, ...flags, sessionFlag, this.#sessionId],
+    const flags = flagsFor(this.#scenario, args, model, confinement.showsAbove).map((flag) => this.#sandbox.real(flag));
+    const start = {
+      command: [...command, ...flags, sessionFlag, this.#sessionId],
       cwd: this.#sandbox.real(this.#setup.start),
-      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, env),
+      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, {
+        ...env,
+        ...(this.#setup.terminal && TERMINAL_VARIABLES),
+      }),
+    };
+    const isManaged = [...this.#setup.files.keys()].some((path) => isWithin(path, MANAGED));
+    const launch: Launch = {
+      ...(await confinement.confine(start, this.#sandbox, isManaged)),
       waiter: this.#waiter,
-      log: this.#sandbox.real(DEBUG_LOG),
+      log: { path: this.#sandbox.real(DEBUG_LOG), read: () => this.#sandbox.read(DEBUG_LOG) ?? '' },
       permits: (prompt) => this.#script.permits(prompt),
       replies: () => this.#script.repliesWithCalls,
       whileIdle: this.#whileIdle,
@@ -184,7 +203,7 @@ class Session {
     if ('restart' in step) return this.#restart(step);
     if ('type' in step) return this.#driver.type(step.type, textsExpected(step));
     if ('request' in step)
-      return this.#driver.request(JSON.parse(this.#sandbox.realJson(withPaths(JSON.stringify(step.request)))));
+      return this.#driver.request(JSON.parse(this.#sandbox.real(withPaths(JSON.stringify(step.request)))));
     if ('clear' in step) {
       await this.#turn({ say: '/clear' });
       return this.#recorder.cleared();
@@ -211,8 +230,21 @@ class Session {
     }
   }
 
-  async #restart(step: Extract<Step, { restart: string }>): Promise<void> {
+  /** The terminal shows an answer a moment before it saves it, and nobody quits as quickly as the harness. */
+  async #quit(): Promise<void> {
+    const { lastAnswer } = this.#script;
+    const folder = `${HOME}/.claude/projects/${slugOf(this.#sandbox.real(this.#setup.start))}`;
+    const isSaved = (): boolean =>
+      this.#sandbox.read(`${folder}/${this.#sessionId}.jsonl`)?.includes(lastAnswer ?? '') === true;
+    if (this.#setup.terminal && lastAnswer) {
+      const looking = setInterval(() => this.#waiter.notify(), SAVE_POLL_MS);
+      await this.#whileIdle(() => this.#waiter.within(SAVE_MS, isSaved)).finally(() => clearInterval(looking));
+    }
     await this.#driver.quit();
+  }
+
+  async #restart(step: Extract<Step, { restart: string }>): Promise<void> {
+    await this.#quit();
     this.#waiter.progress();
     this.#recorder.add({ kind: 'restart' });
     const launch = launchOf({ args: step.args ?? this.#scenario.args, env: step.env ?? this.#scenario.env });

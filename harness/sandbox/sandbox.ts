@@ -1,72 +1,71 @@
 import * as fs from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join, sep } from 'node:path';
-import { HOME, isWithin, SANDBOX } from '../../spec/paths.ts';
+import { join, sep } from 'node:path';
+import { HOME, SANDBOX } from '../../spec/paths.ts';
 import type { Entry } from '../../spec/setup.ts';
 import { assertOpen, hold } from '../lifetime.ts';
+import { atEntry, makeFolder, withFile } from './bounds.ts';
+import { removeFolder, runFolder } from './run-folder.ts';
 
-export const SANDBOX_PREFIX = 'skill-conformance-';
-/** The prefix, a pid, a random suffix and one folder of padding. */
-const LONGEST_NAME = SANDBOX_PREFIX.length + 20;
+const { O_RDONLY, O_WRONLY, O_CREAT, O_TRUNC } = fs.constants;
 
-/** Where sandboxes go: the temporary folder, unless its path leaves no room to reach the fixed length. */
-export function sandboxesFolder(): string {
-  const folder = fs.realpathSync(tmpdir());
-  return folder.length + LONGEST_NAME <= SANDBOX.length ? folder : fs.realpathSync('/tmp');
-}
+let created = 0;
 
 /** A fresh folder for one scenario. Its methods take paths as traces name them. */
 export class Sandbox {
+  /** All that a build may write to. */
   readonly root: string;
+  /** The folder around the root, which is the harness's own. */
+  readonly top: string;
   readonly remove: () => Promise<void>;
+  #deleted = 0;
 
   private constructor(top: string) {
+    this.top = top;
     this.root = `${top}${sep}`.padEnd(SANDBOX.length, '_');
-    this.remove = hold(() => rm(top, { recursive: true, force: true, maxRetries: 5 }));
+    this.remove = hold(() => removeFolder(top));
     for (const folder of ['home', 'repo', 'tmp']) fs.mkdirSync(join(this.root, folder), { recursive: true });
   }
 
   static create(): Sandbox {
     assertOpen();
-    return new Sandbox(fs.mkdtempSync(join(sandboxesFolder(), `${SANDBOX_PREFIX}${process.pid}-`)));
+    return new Sandbox(join(runFolder(), String(++created)));
   }
 
   get home(): string {
     return this.real(HOME);
   }
 
-  /** A path or text with the sandbox's real path in it. */
+  /** A path or text with the sandbox's real path in it. Windows takes slashes too, which need no escape in JSON or a shell. */
   real(text: string): string {
-    return text.replaceAll(SANDBOX, () => this.root);
+    return text.replaceAll(SANDBOX, () => this.root.replaceAll(sep, '/'));
   }
 
-  realJson(json: string): string {
-    return json.replaceAll(SANDBOX, () => JSON.stringify(this.root).slice(1, -1));
-  }
-
-  /** The reverse of `real` and `realJson`. */
+  /** The reverse of `real`, for any way in which a build may spell the path. */
   canonical(text: string): string {
-    return text.replaceAll(JSON.stringify(this.root).slice(1, -1), SANDBOX).replaceAll(this.root, SANDBOX);
+    const spellings = new Set([JSON.stringify(this.root).slice(1, -1), this.root, this.real(SANDBOX)]);
+    return [...spellings].reduce((rest, spelling) => rest.replaceAll(spelling, SANDBOX), text);
   }
 
-  /** Null if the file is missing. */
+  /** Null if the file is missing, and empty for a folder. */
   read(path: string): string | null {
     const file = this.real(path);
-    if (!fs.existsSync(file)) return null;
-    return fs.statSync(this.#confined(file)).isFile() ? this.canonical(fs.readFileSync(file, 'utf8')) : '';
+    const stats = fs.existsSync(file) && fs.statSync(file);
+    if (!stats) return null;
+    return stats.isFile()
+      ? this.canonical(withFile(file, this.root, O_RDONLY, 0, (open) => fs.readFileSync(open, 'utf8')))
+      : '';
   }
 
   write(files: ReadonlyMap<string, Entry | null>): void {
     assertOpen();
     for (const [path, entry] of files) {
       const file = this.real(path);
-      fs.mkdirSync(this.#confined(dirname(file)), { recursive: true });
-      if (entry === null) fs.rmSync(file, { recursive: true, force: true });
+      if (entry === null) this.#delete(file);
       else if (typeof entry === 'string') this.#writeFile(file, this.real(entry), entry.startsWith('#!'));
-      else if ('base64' in entry) this.#writeFile(file, Buffer.from(entry.base64, 'base64'), false);
+      else if ('base64' in entry) this.#writeFile(file, Buffer.from(entry.base64, 'base64'));
       else if ('link' in entry) this.#link(file, this.real(entry.link));
-      else this.#makeFolder(file, path.endsWith('/repo/.git'));
+      else if (path.endsWith('/repo/.git')) this.#makeRepository(file);
+      else makeFolder(file, this.root);
     }
   }
 
@@ -76,31 +75,29 @@ export class Sandbox {
     for (const [index, path] of paths.entries()) fs.lutimesSync(this.real(path), first + index, first + index);
   }
 
-  #writeFile(file: string, data: string | Buffer, executable: boolean): void {
-    fs.writeFileSync(this.#confined(file), data, { mode: executable ? 0o755 : 0o644 });
+  #writeFile(file: string, data: string | Buffer, executable = false): void {
+    withFile(file, this.root, O_WRONLY | O_CREAT | O_TRUNC, executable ? 0o755 : 0o644, (open) =>
+      fs.writeFileSync(open, data),
+    );
+  }
+
+  /** A folder is moved out of the build's reach, since walking it could be led astray. */
+  #delete(file: string): void {
+    atEntry(file, this.root, (entry) => {
+      const stats = fs.lstatSync(entry, { throwIfNoEntry: false });
+      if (stats?.isDirectory()) fs.renameSync(entry, join(this.top, `deleted-${++this.#deleted}`));
+      else if (stats) fs.unlinkSync(entry);
+    });
   }
 
   #link(file: string, target: string): void {
-    fs.rmSync(file, { force: true });
-    fs.symlinkSync(target, file);
+    this.#delete(file);
+    atEntry(file, this.root, (entry) => fs.symlinkSync(target, entry));
   }
 
-  #makeFolder(folder: string, asRepository: boolean): void {
-    fs.mkdirSync(this.#confined(folder), { recursive: true });
-    if (!asRepository) return;
-    // All that git needs to accept a repository, without the cost of running it.
-    for (const name of ['objects', 'refs']) fs.mkdirSync(join(folder, name), { recursive: true });
-    fs.writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/main\n');
-  }
-
-  /** A scripted command may have left a link that leads out. */
-  #confined(file: string): string {
-    let existing = file;
-    while (!fs.lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing);
-    const target = fs.existsSync(existing) ? fs.realpathSync(existing) : fs.readlinkSync(existing);
-    if (!isWithin(target.replaceAll(sep, '/'), this.root.replaceAll(sep, '/'))) {
-      throw new Error(`a link on the way to ${basename(file)} leaves the sandbox`);
-    }
-    return file;
+  /** All that git needs to accept a repository, without the cost of running it. */
+  #makeRepository(folder: string): void {
+    for (const name of ['objects', 'refs']) makeFolder(join(folder, name), this.root);
+    this.#writeFile(join(folder, 'HEAD'), 'ref: refs/heads/main\n');
   }
 }

@@ -33,6 +33,7 @@ export async function tamperingWrapper(rewrite, version = '2.1.358') {
 export function fakeNpm(before = '') {
   const { name, entry } = packageOf('2.1.300');
   const script = `#!/bin/sh
+[ "$1" = prefix ] && pwd && exit
 while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/node_modules/${name}"
 ${before}

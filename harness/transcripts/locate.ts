@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { type Walk, walk } from '../files/walk.ts';
 
 /** Builds cut a longer folder name here, and add a hash. */
 const LONGEST_SLUG = 200;
@@ -9,10 +10,14 @@ export function configFolder(): string {
   return resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
 }
 
+export function slugOf(project: string): string {
+  return project.normalize().replace(/[^a-zA-Z0-9]/g, '-');
+}
+
 /** The folders with the sessions of a project folder, or else of the nearest parent in its repository that has any. */
 export function sessionFolders(project: string): string[] {
   const projects = join(configFolder(), 'projects');
-  const slug = project.normalize().replace(/[^a-zA-Z0-9]/g, '-');
+  const slug = slugOf(project);
   const isOwn = (name: string): boolean =>
     name === slug || (slug.length > LONGEST_SLUG && name.startsWith(slug.slice(0, LONGEST_SLUG)));
   const own = (existsSync(projects) ? readdirSync(projects) : []).filter(isOwn).map((name) => join(projects, name));
@@ -23,16 +28,12 @@ export function sessionFolders(project: string): string[] {
     : sessionFolders(dirname(project));
 }
 
-export function transcriptsAt(path: string): string[] {
+export function transcriptsAt(path: string): Walk {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error(`${path}: no such file or folder`);
-  if (stats.isFile()) return [path];
+  if (stats.isFile()) return { files: [path], skipped: [], unreadable: [] };
   if (!stats.isDirectory()) throw new Error(`${path}: it is neither a file nor a folder`);
-  const entries = readdirSync(path, { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => entry.name.endsWith('.jsonl') && !entry.isDirectory())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .sort();
+  return walk(path, /\.jsonl$/i);
 }
 
 export function latestSession(project: string): string | undefined {

@@ -5,7 +5,7 @@ import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { FuzzRun, Report } from '../../spec/result.ts';
 import { proofLines, visible } from '../blocks.ts';
-import { count, labelOf } from '../summary.ts';
+import { confinementNotes, count, labelOf } from '../summary.ts';
 import { Details } from './details.tsx';
 import { Matrix, SIGNS } from './matrix.tsx';
 
@@ -85,6 +85,9 @@ export function toHtml({ runs, fuzz = [], created }: Report, differs = false): s
             Each rule was put to each build, against a scripted API{created && ` on ${visible(created.slice(0, 10))}`}.
             Scores count only what the docs promise for that version. Choose a cell to see its evidence.
           </p>
+          {confinementNotes(runs.map(({ subject }) => subject)).map(({ text }) => (
+            <p key={text}>{visible(text)}</p>
+          ))}
           <p class="legend">
             {Object.entries(SIGNS).map(([verdict, sign]) => (
               <span key={verdict} class={verdict}>

@@ -1,9 +1,15 @@
 import { type Block, type Cell, proofLines } from '../blocks.ts';
 import type { Change, ChangeKind, Comparison } from '../compare.ts';
 import type { Suite, TestCase } from '../junit.ts';
-import { count, labelOf, shortLabelsOf } from '../summary.ts';
+import { confinementNotes, count, labelOf, shortLabelsOf } from '../summary.ts';
 
-const TITLES: Record<ChangeKind, string> = { regression: 'Regressions', fix: 'Fixes', other: 'Other changes' };
+const TITLES: Record<ChangeKind, string> = {
+  regression: 'Regressions',
+  lost: 'Held before, and now not judged',
+  fix: 'Fixes',
+  other: 'Other changes',
+};
+const NAMES_SHOWN = 8;
 
 function amountsText({ amounts, textChanged }: Change): string {
   const told = amounts.map(({ name, before, after }) => `${name}: ${before} before, ${after} now`);
@@ -17,9 +23,15 @@ function movementOf(change: Change): string {
 }
 
 function rowOf(change: Change): Cell[] {
-  const tone = change.accepted ? 'faint' : ({ regression: 'bad', fix: 'good', other: 'warning' } as const)[change.kind];
+  const tone = change.accepted
+    ? 'faint'
+    : ({ regression: 'bad', lost: 'bad', fix: 'good', other: 'warning' } as const)[change.kind];
   const isAboutAmounts = change.before === change.after;
-  return [change.rule, { text: movementOf(change), tone }, isAboutAmounts ? amountsText(change) : change.claim];
+  return [
+    change.rule,
+    { text: movementOf(change), tone },
+    isAboutAmounts ? amountsText(change) : (change.reason ?? change.claim),
+  ];
 }
 
 export function comparisonView({
@@ -27,6 +39,7 @@ export function comparisonView({
   after,
   defaultModel,
   compared,
+  unchanged,
   changes,
   uncompared,
   errors,
@@ -35,13 +48,15 @@ export function comparisonView({
   const accepted = changes.filter((change) => change.accepted).length;
   const tally = [
     count(of('regression').length, 'regression'),
+    ...(of('lost').length > 0 ? [`${of('lost').length} no longer judged`] : []),
     count(of('fix').length, 'fix', 'fixes'),
     count(of('other').length, 'other change'),
   ];
   const notes = [
-    `${compared - changes.length} unchanged`,
+    `${unchanged} unchanged`,
     accepted > 0 && `${accepted} accepted`,
-    uncompared.length > 0 && `${uncompared.length} not comparable`,
+    uncompared.length > 0 &&
+      `${uncompared.length} not comparable (${uncompared.slice(0, NAMES_SHOWN).join(', ')}${uncompared.length > NAMES_SHOWN ? ', …' : ''})`,
     errors.length > 0 && count(errors.length, 'error'),
   ];
   const proofs = of('regression')
@@ -57,7 +72,7 @@ export function comparisonView({
     );
   return [
     {
-      heading: `${shortLabelsOf([before, after]).join(' → ')}: ${changes.length === 0 && errors.length === 0 ? 'no change' : tally.join(', ')}`,
+      heading: `${shortLabelsOf([before, after]).join(' → ')}: ${changes.length === 0 && errors.length === 0 ? `no change in ${count(compared, 'result')}` : tally.join(', ')}`,
     },
     {
       rows: [
@@ -74,6 +89,7 @@ export function comparisonView({
         ]
       : []),
     { text: notes.filter(Boolean).join(', '), tone: 'faint' },
+    ...confinementNotes([before, after]),
     ...errors.slice(0, 10).map((error): Block => ({ text: `error: ${error}`, tone: 'bad' })),
     ...Object.entries(TITLES).flatMap(([kind, heading]): Block[] =>
       of(kind as ChangeKind).length > 0 ? [{ heading }, { rows: of(kind as ChangeKind).map(rowOf) }] : [],

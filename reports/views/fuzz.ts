@@ -49,13 +49,13 @@ export function fuzzSuite(fuzzing: FuzzRun): Suite {
   const troubles = [...errors, ...starved.map((rule) => `${rule} was hardly exercised`)];
   const search: TestCase = {
     group: 'fuzz',
-    name: 'search',
+    name: titleOf(fuzzing),
     problem: troubles[0] ? { kind: 'error', message: troubles[0], details: troubles } : undefined,
   };
   const found = failures.map(
     (failure): TestCase => ({
       group: 'fuzz',
-      name: failure.signature,
+      name: `${failure.signature} on ${labelOf(fuzzing.subject)}`,
       problem: {
         kind: 'failure',
         message: failureTitle(failure),

@@ -1,7 +1,16 @@
 import { type BudgetEntry, hasError, type Report, type Result, type Run } from '../../spec/result.ts';
 import { type Block, type Cell, proofLines, type Tone } from '../blocks.ts';
 import type { Suite, TestCase } from '../junit.ts';
-import { groupOf, labelOf, matrixOf, type Row, scoreOf, shortLabelsOf, verdictText } from '../summary.ts';
+import {
+  confinementNotes,
+  groupOf,
+  labelOf,
+  matrixOf,
+  type Row,
+  scoreOf,
+  shortLabelsOf,
+  verdictText,
+} from '../summary.ts';
 import { fuzzSuite, fuzzView } from './fuzz.ts';
 
 /** With more violations than this, only the unexpected ones are proved. */
@@ -92,6 +101,7 @@ function summaryBlocks(runs: readonly Run[]): Block[] {
     : [
         { heading: 'Summary' },
         { head: ['subject', 'documented rules kept', 'holds', 'violated', 'unknown', 'error', 'unexpected'], rows },
+        ...confinementNotes(runs.map(({ subject }) => subject)),
       ];
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, watch } from 'node:fs';
+import { watch } from 'node:fs';
 import { typedCommand } from '../../../spec/scenario.ts';
 import { Unobservable } from '../../../spec/subject.ts';
 import type { ShownEvent } from '../../../spec/trace.ts';
@@ -12,7 +12,7 @@ const MENU_DEADLINE_MS = 5_000;
 const SPINNER_DEADLINE_MS = 2_000;
 /** A longer paste, or one of several lines, would be folded into a label. */
 const PASTE = /\n?[^\n]{1,400}|\n/gu;
-const NO_REPLY: TurnState = { answer: undefined, isUnfinished: false };
+const NO_REPLY: TurnState = { answer: undefined, isUnfinished: false, mayBeSilent: true };
 
 const squeezed = (text: string): string => text.replace(/\s/g, '');
 
@@ -105,11 +105,11 @@ export class TerminalDriver implements Driver {
   }
 
   /** A message that gets no reply is over once the build has worked on it, or has said something about it. */
-  #isOver({ answer, isUnfinished }: TurnState): boolean {
+  #isOver({ answer, isUnfinished, mayBeSilent }: TurnState): boolean {
     const screen = this.#screen;
     if (isUnfinished || !screen.isIdle) return false;
     if (answer !== undefined) return screen.text.includes(answer);
-    if (SCREEN.background.test(this.#news)) return false;
+    if (!mayBeSilent || SCREEN.background.test(this.#news)) return false;
     const [before, now = []] = [this.#sent.history, screen.history].map((text) => text.match(SCREEN.entry) ?? []);
     const hasReported = String(before) !== String(now) && SCREEN.report.test(now.at(-1) ?? '');
     return (
@@ -162,13 +162,14 @@ export class TerminalDriver implements Driver {
 
   /** The screen does not say that the skills were read again. The debug log does. */
   async announcement(change: () => void, ms: number): Promise<boolean> {
-    const { log = '', waiter } = this.#launch;
+    const { log, waiter } = this.#launch;
     await waiter.within(ms, () => this.#screen.input !== undefined);
-    const watcher = watch(log, () => waiter.notify());
+    const watcher = watch(log.path, () => waiter.notify());
     const since = new Date().toISOString();
     change();
     const hasScanned = (): boolean =>
-      readFileSync(log, 'utf8')
+      log
+        .read()
         .split('\n')
         .some((line) => line > since && isScan(line));
     this.#announced = await waiter.within(ms, hasScanned).finally(() => watcher.close());

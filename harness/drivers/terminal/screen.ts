@@ -3,16 +3,14 @@ import type { IPty } from '@lydell/node-pty';
 import type { IBuffer, Terminal } from '@xterm/headless';
 import { messageOf, Unobservable } from '../../../spec/subject.ts';
 import { assertOpen, hold } from '../../lifetime.ts';
-import { stopGroup } from '../../process-group.ts';
+import { stopperOf } from '../../process-group.ts';
 import { SCREEN } from '../../wording.ts';
-import type { Launch, Waiter } from '../driver.ts';
+import { crashOf, type Launch, type Waiter } from '../driver.ts';
 
 /** Tall enough that a step never scrolls. On a wider screen, builds open a panel beside the conversation. */
 const SIZE = { cols: 120, rows: 200 };
 /** A screen that is being drawn takes keys for nothing, so one that had no effect is pressed again. */
 const KEY_RETRY_MS = 700;
-/** Has the build mark where each frame ends, so that half of one is never read. */
-const WHOLE_FRAMES = { CLAUDE_CODE_FORCE_SYNC_OUTPUT: '1' };
 const FRAME_MODE = 2026;
 
 export const KEYS = {
@@ -53,13 +51,15 @@ export class Screen {
     let leaving = false;
     const exit = new Promise<void>((resolve) => {
       child.onExit(({ exitCode }) => {
-        if (!leaving) waiter.fail(new Error(`the build crashed or ended early (exit code ${exitCode})`));
+        // Its last words are on the screen only when all that it wrote has been parsed.
+        if (!leaving) terminal.write('', () => waiter.fail(crashOf(`exit code ${exitCode}`, this.wholeText)));
         resolve();
       });
     });
+    const stop = stopperOf(Object.assign(exit, { pid: child.pid }));
     this.stop = hold(() => {
       leaving = true;
-      return stopGroup(child.pid, exit);
+      return stop();
     });
     // The build asks its terminal questions, and waits for the answers.
     terminal.onData((answer) => child.write(answer));
@@ -120,7 +120,7 @@ export function openScreen({ command: [program = '', ...args], cwd, env, waiter 
     const pty: typeof import('@lydell/node-pty') = load('@lydell/node-pty');
     const xterm: typeof import('@xterm/headless') = load('@xterm/headless');
     assertOpen();
-    const child = pty.spawn(program, args, { ...SIZE, name: 'xterm-256color', cwd, env: { ...env, ...WHOLE_FRAMES } });
+    const child = pty.spawn(program, args, { ...SIZE, name: 'xterm-256color', cwd, env });
     return new Screen(child, new xterm.Terminal({ ...SIZE, scrollback: 0, allowProposedApi: true }), waiter);
   } catch (error) {
     throw new Unobservable(`no pseudo-terminal can be opened here (${messageOf(error).split(/[\n']/)[0]})`);

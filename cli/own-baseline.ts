@@ -1,0 +1,29 @@
+import { readReport } from '../harness/files/report-file.ts';
+import { runFor } from '../reports/baseline.ts';
+import { labelOf } from '../reports/summary.ts';
+import { RULES } from '../spec/catalogue.ts';
+import type { Report, Result, Run } from '../spec/result.ts';
+import { log } from './progress.ts';
+
+/** A scenario's result is named by its file, and that of a project's skill as `name: aspect`. */
+function isOwn({ rule, source, witness }: Result): boolean {
+  return source === 'user' && (witness !== '' || /\.ya?ml$|: /i.test(rule));
+}
+
+/** An entry that names no rule would accept nothing, and its author would not know. */
+export function readBaseline(file: string): Report {
+  const baseline = readReport(file);
+  const ids = new Set(RULES.map(({ id }) => id));
+  const results = baseline.runs.flatMap((run) => run.results);
+  const strangers = new Set(
+    results.filter((result) => !ids.has(result.rule) && !isOwn(result)).map(({ rule }) => rule),
+  );
+  if (strangers.size > 0)
+    throw new Error(`${file}: there is no rule ${[...strangers].join(', ')}; \`rules\` lists them`);
+  return baseline;
+}
+
+export function noteIfUnused(baseline: Report | undefined, { subject }: Run): void {
+  if (baseline && !runFor(baseline, subject))
+    log(`The baseline has no run of this version or an earlier one, so it does not apply to ${labelOf(subject)}.`);
+}
