@@ -12,7 +12,7 @@ import { OWN_GROUP } from '../process-group.ts';
 import { runFolder } from '../sandbox/run-folder.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import type { Confinement, Start } from './confinement.ts';
-import { fstabLine, kernelCovers, layOutView, MANAGED_FOLDER, SANDBOXES } from './view.ts';
+import { fstabLine, kernelCovers, layOutView, MANAGED_FOLDER, SANDBOXES, SOCKETS } from './view.ts';
 
 // A keeper holds namespaces with a read-only view of the machine and a loopback of their own, on which it opens sockets
 // for the scripted API. Each build enters them, gets its sandbox and its own processes, and gives up the right to mount.
@@ -61,6 +61,7 @@ function ownView(sandbox: Sandbox, managed: boolean): string {
     fstabLine(inView(root), root, 'bind,X-mount.mkdir'),
     fstabLine('none', runFolder(), 'remount,bind,ro'),
     fstabLine('cover', SANDBOXES, 'ro', 'tmpfs'),
+    fstabLine(join(root, 'tmp'), SOCKETS, 'bind'),
     ...(managed ? [fstabLine(sandbox.real(MANAGED), MANAGED_FOLDER, 'bind')] : []),
     ...kernelCovers(),
   ];
@@ -111,7 +112,12 @@ export async function confineInNamespaces(own: readonly string[] | undefined): P
         ['sh', '-c', ENTER_SANDBOX, ownView(sandbox, managed), cwd],
         ['unshare', `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`],
         // A scenario's variables come last, so that none can sway the stages before.
-        ['env', '-i', '--', ...Object.entries(env).map(([name, value]) => `${name}=${value}`)],
+        [
+          'env',
+          '-i',
+          '--',
+          ...Object.entries({ ...env, XDG_RUNTIME_DIR: SOCKETS }).map(([name, value]) => `${name}=${value}`),
+        ],
       ];
       return { command: [...stages.flat(), ...command], cwd: '/', env: SYSTEM };
     },

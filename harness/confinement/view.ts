@@ -6,6 +6,8 @@ import { isPolicyApplied } from './policy.ts';
 // The files that a confined build sees: a root of their own, with parts of this machine's bound into it read-only.
 
 export const MANAGED_FOLDER = '/etc/claude-code';
+/** A short way to the sandbox's own temporary folder, for the sockets that builds would put in /tmp. */
+export const SOCKETS = '/run/sandbox';
 /** Where the run's folder is, until each build's own view covers it. */
 export const SANDBOXES = '/.sandboxes';
 
@@ -91,7 +93,7 @@ export function layOutView(root: string, runFolder: string, own: readonly string
         .sort(([a], [b]) => b.length - a.length)[0] ?? [];
     return fstabLine('none', root + path, `remount,bind,${options}`);
   };
-  for (const folder of ['/proc', '/dev', '/tmp', MANAGED_FOLDER, SANDBOXES, runFolder])
+  for (const folder of ['/proc', '/dev', '/tmp', MANAGED_FOLDER, SOCKETS, SANDBOXES, runFolder])
     fs.mkdirSync(root + folder, { recursive: true });
   for (const [name, target] of Object.entries(DEVICE_LINKS))
     fs.symlinkSync(`/proc/self/fd${target}`, `${root}/dev/${name}`);

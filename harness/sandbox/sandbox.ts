@@ -23,7 +23,8 @@ export class Sandbox {
     this.top = top;
     this.root = `${top}${sep}`.padEnd(SANDBOX.length, '_');
     this.remove = hold(() => removeFolder(top));
-    for (const folder of ['home', 'repo', 'tmp']) fs.mkdirSync(join(this.root, folder), { recursive: true });
+    for (const folder of ['home', 'repo', 'tmp'])
+      fs.mkdirSync(join(this.root, folder), { recursive: true, mode: 0o700 });
   }
 
   static create(): Sandbox {

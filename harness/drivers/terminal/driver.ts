@@ -9,6 +9,8 @@ import { KEYS, openScreen, pasted, type Screen } from './screen.ts';
 
 /** The menu is drawn some frames after the text. */
 const MENU_DEADLINE_MS = 5_000;
+const FIRST_KEYS = '.;';
+const PASTE_RETRY_MS = 8_000;
 const SPINNER_DEADLINE_MS = 2_000;
 /** A longer paste, or one of several lines, would be folded into a label. */
 const PASTE = /\n?[^\n]{1,400}|\n/gu;
@@ -25,6 +27,7 @@ export class TerminalDriver implements Driver {
   #sent = { text: '', history: '', spells: 0 };
   /** The page that the last message opened. */
   #panel = '';
+  #takesKeys = false;
   #announced: boolean | undefined;
 
   constructor(launch: Launch) {
@@ -56,6 +59,10 @@ export class TerminalDriver implements Driver {
   async #enterText(text: string): Promise<void> {
     const screen = this.#screen;
     await this.#until('the input box', () => screen.input !== undefined);
+    // A build that is starting loses keys, and one that gets a paste twice at once may never take Enter again.
+    if (!this.#takesKeys)
+      await screen.press(KEYS.eraseLine + FIRST_KEYS, 'the typed text', () => screen.input === FIRST_KEYS);
+    this.#takesKeys = true;
     // A paste loses a final space, unless something follows it.
     const whole = /\s$/.test(text) ? `${text}_` : text;
     let shown = '';
@@ -63,7 +70,7 @@ export class TerminalDriver implements Driver {
       const isFirst = shown === '';
       shown += squeezed(piece);
       const isShown = (): boolean => screen.input?.startsWith(shown) === true;
-      if (isFirst) await screen.press(KEYS.eraseLine + pasted(piece), 'the typed text', isShown);
+      if (isFirst) await screen.press(KEYS.eraseLine + pasted(piece), 'the typed text', isShown, PASTE_RETRY_MS);
       else {
         screen.type(pasted(piece));
         await this.#launch.waiter.until('the typed text', isShown);
@@ -130,8 +137,8 @@ export class TerminalDriver implements Driver {
   /** Types a sign and takes it back, by when the build has drawn all that came before. */
   async #echo(): Promise<void> {
     const screen = this.#screen;
-    await this.#enterText('.');
-    await screen.press(KEYS.eraseLine, 'an empty input box', () => screen.input !== '.');
+    await this.#enterText(',');
+    await screen.press(KEYS.eraseLine, 'an empty input box', () => screen.input !== ',');
   }
 
   async type(text: string, awaited: string[]): Promise<void> {
