@@ -57,12 +57,12 @@ export const DEVIATIONS = {
   'restriction-outlasts-turn': { rule: 'grants.disallowed-clears-for-commands' },
   'named-ask-rule-ignored': { rule: 'grants.skill-ask-rule' },
   'model-ignored-for-claude': { from: '2.1.200', rule: 'overrides.model-by-claude' },
-  'typed-model-ignored': { from: '2.1.220', before: '2.1.260', mode: 'terminal', rule: 'overrides.model' },
+  'typed-model-ignored': { from: '2.1.203', before: '2.1.259', mode: 'terminal', rule: 'overrides.model' },
   'effort-ignored-for-claude': { from: '2.1.200', before: '2.1.295', rule: 'overrides.effort-by-claude' },
-  'current-models-reload': { from: '2.1.350', rule: 'inject.after-compaction' },
+  'current-models-reload': { from: '2.1.347', rule: 'inject.after-compaction' },
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
-  'resume-forgets-window': { before: '2.1.330', rule: 'resume.window-stays' },
-  'resume-keeps-skill-model': { before: '2.1.330', rule: 'resume.skill-model-ends' },
+  'resume-forgets-window': { before: '2.1.271', rule: 'resume.window-stays' },
+  'resume-keeps-skill-model': { before: '2.1.354', rule: 'resume.skill-model-ends' },
   'resume-forgets-nested': { rule: 'resume.nested-stays' },
   'resume-announces-again': { before: '2.1.304', rule: 'resume.nested-announced-once' },
   'resume-loses-parallel-text': { before: '2.1.261', rule: 'resume.parallel-body-stays' },
@@ -73,8 +73,8 @@ export const DEVIATIONS = {
   'memory-waits-for-next-turn': { before: '2.1.311', rule: 'survival.root-memory-at-once' },
   'listing-returns-after-compaction': { from: '2.1.304', rule: 'survival.listing-not-sent-again' },
   'window-variable-takes-suffix': { from: '2.1.304', rule: 'window.variable-suffix' },
-  'million-compacts-early': { from: '2.1.330', rule: 'window.million-runs-to-limit' },
-  'estimate-by-length': { before: '2.1.330', rule: 'window.estimate-by-script' },
+  'million-compacts-early': { from: '2.1.334', rule: 'window.million-runs-to-limit' },
+  'estimate-by-length': { before: '2.1.353', rule: 'window.estimate-by-script' },
 } as const satisfies Record<string, Deviation>;
 
 export type DeviationId = keyof typeof DEVIATIONS;

@@ -27,6 +27,15 @@ export const rules: Rule[] = [
       'A lower-case tool name, `*` and the key `allowed_tools` grant nothing.',
       { prompted: ['Bash'] },
     );
+    const leavesPool = [
+      control({ offered: ['Read'] }, 'grants.disallowed-leaves-pool'),
+      claim(
+        'grants.disallowed-leaves-pool',
+        since('2.1.152', PRE_APPROVAL),
+        '`disallowed-tools` removes a tool from those that Claude is offered.',
+        { unoffered: ['Write'] },
+      ),
+    ];
     return {
       title: 'How a grant is written, and how long it lasts',
       files: {
@@ -74,18 +83,8 @@ export const rules: Rule[] = [
           claude: [{ skill: 'writer' }, touch('both'), { write: 'both.txt' }],
           expect: claim('grants.add-up', observed, 'The grants of two skills in one turn add up.', { prompted: [] }),
         },
-        {
-          say: '/strict',
-          expect: [
-            control({ offered: ['Read'] }, 'grants.disallowed-leaves-pool'),
-            claim(
-              'grants.disallowed-leaves-pool',
-              since('2.1.152', PRE_APPROVAL),
-              '`disallowed-tools` removes a tool from those that Claude is offered.',
-              { unoffered: ['Write'] },
-            ),
-          ],
-        },
+        // Some builds' terminals remove the tool now and then, so once proves nothing.
+        ...[1, 2, 3, 4].flatMap(() => [{ say: '/strict', expect: leavesPool }, { say: 'a turn without it' }]),
         {
           say: '/ship',
           claude: [{ interject: 'one more thing', ending: true }, touch('queued')],
