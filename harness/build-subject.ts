@@ -59,6 +59,7 @@ export async function buildSubject(name: string, options: BuildOptions = {}): Pr
   await sweepSandboxes();
   const executable = await findExecutable(name, {
     timeout,
+    provider: profile.provider,
     unconfined,
     log,
     warn: options.log ?? ((line) => process.emitWarning(line)),

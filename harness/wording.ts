@@ -7,7 +7,9 @@ const LISTING_START = /(?:^|\n)The following skills are available for use with t
 const ATTACHMENTS_START = /(?:^|\n)The following skills were invoked [\s\S]*?\n\n(?=### Skill: )/;
 const ATTACHMENT_HEAD = /(?:^|\n\n---\n\n)### Skill: (.+)\nPath: .*\n\n/;
 const CUT_NOTE = /\n\n\[\.\.\. skill content truncated[^\]\n]*\]/;
-const RELOAD = /^<system-reminder>\n\(Reload of \/.*\)\n\n([\s\S]*)\n<\/system-reminder>\n*$/;
+/** In a request it is a reminder. A transcript has the bare text. */
+const RELOAD =
+  /^(?:<system-reminder>\n\(Reload of \/.*\)\n\n([\s\S]*)\n<\/system-reminder>\n*|\(Reload of \/.*\)\n\n([\s\S]*))$/;
 const BASE_DIRECTORY = /^Base directory for this skill: (.*)\n\n/;
 
 export const SKILL_TOOL = 'Skill';
@@ -165,7 +167,8 @@ export function endOfCutNote(text: string, from: number): number | undefined {
 
 /** The earlier text that a build gives in place of running a skill again. */
 export function reloadedText(text: string): string | undefined {
-  return RELOAD.exec(text)?.[1];
+  const [, reminded, bare] = RELOAD.exec(text) ?? [];
+  return reminded ?? bare;
 }
 
 /** The oldest builds list skills in the Skill tool's description. */

@@ -57,9 +57,11 @@ export class Powers {
     if (!this.#grantsNothing(skill)) this.#allowed[by].push(...this.#allowedBy(skill));
     this.restrict(skill);
     const { model, effort } = skill;
-    const isAvailable = settings.values.availableModels?.some((name) => model?.includes(name)) ?? true;
+    const { named } = this.#host.models;
+    const isDefault = model !== undefined && named(model)?.name === named('default')?.name;
+    const isAvailable = isDefault || (settings.values.availableModels?.some((name) => model?.includes(name)) ?? true);
     if (model && isAvailable && !deviations.has(by === 'user' ? 'typed-model-ignored' : 'model-ignored-for-claude'))
-      this.model = this.#host.models.named(model) ?? { ...this.model, name: model };
+      this.model = named(model) ?? { ...this.model, name: model };
     if (effort && (by === 'user' || !deviations.has('effort-ignored-for-claude'))) this.effort = effort;
   }
 

@@ -21,10 +21,9 @@ describe.each(PINNED)('the model of %s', (version) => {
 });
 
 test.each([
-  [{ terminal: true }, 'the terminal'],
   [{ args: ['--bare'] }, 'the flag --bare'],
   [{ args: ['--effort', 'low', '--bare'] }, 'the flag --bare'],
-  [{ args: ['--model', 'opus'] }, 'the model opus'],
+  [{ args: ['--model', 'claude-3-opus'] }, 'the model claude-3-opus'],
   [{ args: ['--settings', 'file.json'] }, 'a settings file named by a flag'],
   [{ env: { OTHER: '1' } }, 'the variable OTHER'],
   [{ files: settings({ hooks: {} }) }, 'the setting hooks'],

@@ -8,7 +8,7 @@ import { INVARIANTS, RULES } from '../spec/catalogue.ts';
 import { judge } from '../spec/judge.ts';
 import { proofOf } from '../spec/narrate.ts';
 import { setupOf } from '../spec/setup.ts';
-import { OffScript } from '../spec/subject.ts';
+import { OffScript, Unobservable } from '../spec/subject.ts';
 import { checkRules } from './check.ts';
 import { scenarios } from './generators/scenarios.ts';
 import { FAULTS, MADE_TRUE } from './testing/faults.ts';
@@ -17,11 +17,20 @@ const RUNS = 3_000;
 const beliefs = MADE_TRUE.map(([id]) => id);
 const ruleOf = (id) => INVARIANTS.find((rule) => rule.id === id);
 
+function unlessUnplayable(play) {
+  try {
+    return play();
+  } catch (error) {
+    fc.pre(!(error instanceof Unobservable));
+    throw error;
+  }
+}
+
 describe('the model as documented', () => {
   test('keeps every invariant on generated sessions, and exercises each', () => {
     const exercised = new Map(INVARIANTS.map(({ id }) => [id, 0]));
     const property = fc.property(scenarios, (scenario) => {
-      const trace = simulate(scenario);
+      const trace = unlessUnplayable(() => simulate(scenario));
       for (const rule of INVARIANTS) {
         const { verdict, violations } = judge(rule, trace);
         if (verdict !== 'unknown') exercised.set(rule.id, exercised.get(rule.id) + 1);
@@ -51,7 +60,12 @@ describe.each(FAULTS)('a model that %s', (_, ids, play) => {
     expect(judge(rule, play(rule.scenario)).verdict).toBe('violated');
     const survives = (scenario) => {
       try {
-        return judge(rule, play(scenario)).verdict !== 'violated';
+        return (
+          judge(
+            rule,
+            unlessUnplayable(() => play(scenario)),
+          ).verdict !== 'violated'
+        );
       } catch (error) {
         // A fault may also throw a session off its script, which is not what this test is about.
         if (error instanceof OffScript) return true;

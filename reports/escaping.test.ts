@@ -28,7 +28,14 @@ const result = {
   amounts: { [NASTY]: 1 },
   budget: [{ skill: NASTY, tokens: 2, kept: 1, fate: 'cut' }],
 };
-const subject = { name: NASTY, kind: 'build', version: '2.1.1' };
+const subject = {
+  name: NASTY,
+  kind: 'build',
+  version: '2.1.1',
+  model: NASTY,
+  provider: 'anthropic',
+  modes: ['headless'],
+};
 const failure = { signature: NASTY, run: 0, hits: 1, repeated: { runs: 1, failed: 1 }, proof, scenario: NASTY };
 const fuzzing = {
   subject,
@@ -80,7 +87,10 @@ test('JUnit is well-formed, and has the text', () => {
   const xml = toJunit(resultSuites(report));
   expect([XMLValidator.validate(xml), hasControls(xml)]).toEqual([true, false]);
   const { testsuites } = new XMLParser({ ignoreAttributes: false }).parse(xml);
-  expect([testsuites['@_failures'], testsuites.testsuite[0].testcase['@_name']]).toEqual(['2', visible(NASTY)]);
+  expect([testsuites['@_failures'], testsuites.testsuite[0].testcase['@_name']]).toEqual([
+    '2',
+    expect.stringContaining(visible(NASTY)),
+  ]);
 });
 
 test('HTML has only its own script, and links only to the web', () => {

@@ -34,6 +34,12 @@ describe('an attachment with no closing tag', () => {
     ['a text that ends early', SMALL.slice(0, -10), DATE],
   ])('is all of %s', (_, text, follower) => expect(lastAttached(text + follower)).toBe(text));
 
+  test('ends before a reminder that begins as a longer rendering goes on', () => {
+    const bodies = new Map([SMALL, `${SMALL}\n\nARGUMENTS: a`].map((body) => [body.trimEnd(), body]));
+    const text = `The following skills were invoked EARLIER.\n\n### Skill: a\nPath: p\n\n${SMALL}\n\nAvailable agent types for the Agent tool:`;
+    expect(splitAttachments(text, { ...own(), bodies }).attached).toEqual([{ skill: 'a', text: SMALL }]);
+  });
+
   test("keeps a skill's own text, even where that reads like a reminder", () => {
     const body = `Base directory for this skill: /c${DATE}\n\nGo on.`;
     const text = `The following skills were invoked EARLIER.\n\n### Skill: c\nPath: p\n\n${body}${DATE}`;

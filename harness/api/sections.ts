@@ -31,7 +31,10 @@ function commonLength(first: string, second: string): number {
 function attachedLength(text: string, { bodies }: OwnTexts): number {
   const matches = [...bodies.values()].map((body) => ({ body, shared: commonLength(text, body) }));
   const { body = '', shared = 0 } = matches.toSorted((a, b) => b.shared - a.shared)[0] ?? {};
-  const from = Math.max(0, shared - PARTING.length);
+  // A reminder may begin as the rest of a longer rendering does: `ARGUMENTS` and `Available`.
+  const parting = text.lastIndexOf(PARTING, shared);
+  const isChance = shared < body.length && parting >= 0 && shared - parting < SHORT_LINE;
+  const from = isChance ? parting : Math.max(0, shared - PARTING.length);
   const reminder = wording.nextReminder(text, from);
 
   // What a cut left out counts as attached wherever in the message it turns up.

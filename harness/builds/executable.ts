@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
+import type { Provider } from '../../spec/profile.ts';
 import { isVersion } from '../../spec/version.ts';
 import { confinementFor } from '../confinement/choose.ts';
 import type { Confinement } from '../confinement/confinement.ts';
@@ -21,6 +22,7 @@ export interface Executable {
 
 export interface ExecutableOptions {
   timeout: number;
+  provider: Provider;
   unconfined?: boolean;
   log(line: string): void;
   warn(line: string): void;
@@ -55,7 +57,7 @@ async function startedBy(file: string, { unconfined, warn }: ExecutableOptions):
 async function askVersion(
   { command, confinement }: Omit<Executable, 'version'>,
   name: string,
-  timeout: number,
+  { timeout, provider }: ExecutableOptions,
 ): Promise<string> {
   const sandbox = Sandbox.create();
   let stop = async (): Promise<void> => {};
@@ -63,7 +65,7 @@ async function askVersion(
     const start = {
       command: [...command, '--version'],
       cwd: sandbox.root,
-      env: environmentFor(sandbox, NO_API, 'anthropic', {}),
+      env: environmentFor(sandbox, NO_API, provider, {}),
     };
     const {
       command: [program = '', ...args],
@@ -112,5 +114,5 @@ export async function findExecutable(name: string, options: ExecutableOptions): 
       `${name} is no subject: give model, model@VERSION, a version, latest, stable, or the path of an executable`,
     );
   const started = await startedBy(name, options);
-  return { ...started, version: await askVersion(started, name, options.timeout) };
+  return { ...started, version: await askVersion(started, name, options) };
 }

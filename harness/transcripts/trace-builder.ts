@@ -154,7 +154,9 @@ export class TraceBuilder {
     call.event.skill = launch?.skill ?? call.event.skill;
   }
 
-  #settle(event: InvokeEvent, text: string): void {
+  #settle(event: InvokeEvent, recorded: string): void {
+    const text = wording.reloadedText(recorded) ?? recorded;
+    if (text !== recorded) event.reloaded = true;
     event.skill = this.#names.of(event.skill, text);
     event.outcome = wording.isAlreadyLoadedNote(text) ? 'note' : { body: text };
     this.#latestInvocation = event;
@@ -226,11 +228,13 @@ export class TraceBuilder {
     else if (type === 'invoked_skills' && this.#compaction) {
       const entries = objectsIn<{ name?: unknown; content?: unknown }>(skills);
       if (!Array.isArray(skills) || entries.some((entry) => typeof entry.content !== 'string')) return;
-      this.#compaction.attached = entries.map((entry) => ({
+      const attached = entries.map((entry) => ({
         skill: String(entry.name),
         text: wording.attachedText(String(entry.content)),
       }));
-      this.weight += this.#compaction.attached.reduce((sum, { text }) => sum + 2 * text.length, 0);
+      // On current models a second record follows, with only the names of what was lost.
+      this.#compaction.attached = [...(this.#compaction.attached ?? []), ...attached];
+      this.weight += attached.reduce((sum, { text }) => sum + 2 * text.length, 0);
     }
   }
 

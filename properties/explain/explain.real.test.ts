@@ -90,7 +90,11 @@ const CASES = [
   [
     'description-dropped',
     'Claude sees its name alone',
-    { files: { ...crowd, ...rawSkill('it', `---\ndescription: ${'word '.repeat(300)}\n---\nText`) }, steps: [hello] },
+    {
+      files: { ...crowd, ...rawSkill('it', `---\ndescription: ${'word '.repeat(300)}\n---\nText`) },
+      args: ['--model', 'claude-sonnet-4-6'],
+      steps: [hello],
+    },
     [
       { write: settings({ skillListingBudgetFraction: 0.05 }), reload: false },
       { restart: 'fresh' },

@@ -284,7 +284,7 @@ export const FAULTS = [
   [
     'ignores the window variable',
     ['window.threshold'],
-    withParts({ isFull: (host, tokens) => isFull({ ...host, env: {} }, tokens) }),
+    withParts({ isFull: (host, ...rest) => isFull({ ...host, env: {} }, ...rest) }),
   ],
 ];
 

@@ -17,7 +17,7 @@ describe.skipIf(!executablePath && !process.env.CI)('the HTML report in Chromium
   let html;
 
   beforeAll(async () => {
-    const subjects = ['2.1.240', '2.1.358'].map(modelSubject);
+    const subjects = ['2.1.240', '2.1.358'].map((version) => modelSubject(version));
     html = toHtml({ schema: 1, runs: await Promise.all(subjects.map((subject) => checkRules(subject, RULES))) });
     browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
   });

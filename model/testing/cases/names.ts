@@ -243,7 +243,7 @@ export const NAMES = {
       ...skill('forked', { header: 'name: label\ncontext: fork' }),
     },
     steps: [
-      typed('a /b /c /d /e /f /g', { invoked: ['a'], model: 'claude-sonnet-4-6' }),
+      typed('a /b /c /d /e /f /g', { invoked: ['a'], model: 'claude-opus' }),
       { say: '/forked /a', expect: { outcomes: ['forked'] } },
       { say: '/label', expect: { outcomes: ['forked'] } },
     ],

@@ -147,7 +147,7 @@ export const SESSIONS = {
     ],
   },
   'a window that is left to the build': {
-    args: ['--autocompact', 'auto'],
+    args: ['--autocompact', 'auto', '--model', 'claude-sonnet-4-6'],
     env: { CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1' },
     steps: [
       { say: 'one' },

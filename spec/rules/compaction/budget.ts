@@ -162,9 +162,9 @@ export const rules: Rule[] = [
           const events = [loadedAt, compaction.index];
           const seen = `${tokensOf(text)} tokens`;
           if (tokensOf(body) <= SKILL_CAP) {
-            tally.require(text.length >= body.length, () => ({
+            tally.require(text.length >= body.length && tokensOf(text) <= SKILL_CAP, () => ({
               events,
-              expected: `all ${tokensOf(body)} tokens of ${name}`,
+              expected: `the ${tokensOf(body)} tokens of ${name}`,
               seen,
             }));
             continue;
