@@ -1,7 +1,7 @@
 import { firstContext } from '../facts/moments.ts';
 import type { Case } from '../judging/clause.ts';
 import { allOf, replacing, withFiles } from '../judging/counter-cases.ts';
-import { docs, examples, invariant, NOVEMBER, observed, type Rule, statedAt } from '../judging/rule.ts';
+import { docs, examples, invariant, NOVEMBER, observed, type Rule, since, statedAt } from '../judging/rule.ts';
 import { command, control, invoking, rawSkill, shows, skill, skillText } from '../language/authoring.ts';
 import { abbreviate } from '../language/paths.ts';
 import type { Scenario } from '../language/scenario.ts';
@@ -167,7 +167,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'layout.namespace-reserved',
-            docs('skills', 'names-reserved-for-synced-skills', NOVEMBER),
+            since('2.1.282', docs('skills', 'names-reserved-for-synced-skills', NOVEMBER)),
             'A skill or command named `anthropic-skills`, or inside that namespace, does not load.',
             shows([], ['About anthropic-skills']),
             {
@@ -178,7 +178,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'names.refused-characters',
-            docs('skills', 'characters-a-skill-name-cant-hold', NOVEMBER),
+            since('2.1.299', docs('skills', 'characters-a-skill-name-cant-hold', NOVEMBER)),
             'A skill does not load if the name of its folder holds a zero-width space, two spaces in a row or `<`.',
             shows([], ['About refused']),
             {

@@ -281,7 +281,7 @@ export const rules: Rule[] = [
         say: 'again',
         expect: claim(
           'live.reload-announces-only-news',
-          observed,
+          changelog('2.1.304'),
           'A rescan that is asked for announces what is new, and not the whole listing again.',
           { listed: ['new'], count: { 'About old': 1 } },
           {

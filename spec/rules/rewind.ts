@@ -1,5 +1,5 @@
 import { withFiles, withStep } from '../judging/counter-cases.ts';
-import { docs, examples, observed, type Rule } from '../judging/rule.ts';
+import { changelog, docs, examples, observed, type Rule } from '../judging/rule.ts';
 import { control, invoking, marker, shows, skill } from '../language/authoring.ts';
 
 export const rules: Rule[] = [
@@ -17,7 +17,7 @@ export const rules: Rule[] = [
           control({ count: { 'FIRST-MESSAGE': 0 } }),
           claim(
             'rewind.listing-returns',
-            observed,
+            changelog('2.1.301'),
             'After a rewind to the first message, Claude is told of the skills again.',
             { listed: ['tidy'] },
             {

@@ -1,7 +1,18 @@
 import { each, type Moment } from '../facts/moments.ts';
 import type { Case } from '../judging/clause.ts';
 import { allOf, replacing, withFiles, withSetup, withStep } from '../judging/counter-cases.ts';
-import { changelog, docs, examples, invariant, observed, only, type Rule, since, until } from '../judging/rule.ts';
+import {
+  changelog,
+  docs,
+  examples,
+  invariant,
+  NOVEMBER,
+  observed,
+  only,
+  type Rule,
+  since,
+  until,
+} from '../judging/rule.ts';
 import { control, settings, shows, skill } from '../language/authoring.ts';
 import { SONNET_4_6 } from '../language/profile.ts';
 import type { Trace } from '../language/trace.ts';
@@ -133,7 +144,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'survival.summary-inherits-thinking',
-            since('2.1.198', SURVIVAL),
+            changelog('2.1.198'),
             'The summary is made with thinking if the session has it, and without if not.',
             { in: 'summary', thinking: true },
             { effect: 'low', counter: replacing('MAX_THINKING_TOKENS', 'UNUSED') },
@@ -206,7 +217,7 @@ export const rules: Rule[] = [
         compact: 'auto',
         expect: claim(
           'survival.tool-output-cleared-first',
-          FILLS,
+          until(NOVEMBER.version, FILLS),
           'Old tool output is cleared before the conversation is summarised.',
           { in: 'summary', ...shows([], ['OUTPUT-OF-a.txt']) },
           {

@@ -1,5 +1,5 @@
 import { allOf, replacing, withFiles, without, withStep } from '../judging/counter-cases.ts';
-import { article, examples, observed, type Rule, racy, since } from '../judging/rule.ts';
+import { examples, observed, type Rule, racy, since, statedAt } from '../judging/rule.ts';
 import { control, invoking, marker, settings, shows, skill, skillOfLength } from '../language/authoring.ts';
 import type { Expectation } from '../language/scenario.ts';
 import {
@@ -217,7 +217,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'terminal.drop-is-silent',
-            article,
+            statedAt('https://github.com/anthropics/claude-code/issues/96168'),
             'Nothing tells the user that a skill was dropped.',
             {
               in: 'output',

@@ -1,4 +1,4 @@
-import { article, invariant, observed, type Rule } from '../../judging/rule.ts';
+import { invariant, observed, type Rule, statedAt } from '../../judging/rule.ts';
 import { skill } from '../../language/authoring.ts';
 import type { Scenario } from '../../language/scenario.ts';
 import type { Trace } from '../../language/trace.ts';
@@ -81,7 +81,7 @@ export const rules: Rule[] = [
   invariant({
     id: 'compaction.stops-at-first-misfit',
     claim: 'A compaction drops the oldest skills first, so none returns while a newer one is left out.',
-    source: article,
+    source: statedAt('https://code.claude.com/docs/en/context-window#what-survives-compaction'),
     since,
     effect: 'better',
     instead: {

@@ -10,7 +10,7 @@ import {
   skill,
   skillOfLength,
 } from '../../language/authoring.ts';
-import { LIFECYCLE } from '../sections.ts';
+import { inNovember, LIFECYCLE, SURVIVAL } from '../sections.ts';
 
 const FULL = ['one', 'two', 'three', 'four', 'five', 'six'];
 const fullSkills = Object.assign({}, ...FULL.map((name) => skillOfLength(name, 20_000)));
@@ -40,14 +40,14 @@ export const rules: Rule[] = [
           ),
           claim(
             'compaction.recency-not-frequency',
-            article,
+            since('2.1.98', LIFECYCLE),
             'The skill that goes is the one invoked longest ago, however often it was used.',
             { dropped: ['one'] },
             { effect: 'neutral', counter: withStep(1, { say: 'the other way round', claude: invoking('two', 'one') }) },
           ),
           claim(
             'compaction.drop-is-silent',
-            article,
+            statedAt('https://github.com/anthropics/claude-code/issues/96168'),
             'Claude is not told that a skill was dropped.',
             {
               in: 'messages',
@@ -64,7 +64,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'compaction.dropped-stays-listed',
-            since('2.1.304', observed),
+            since('2.1.304', inNovember(SURVIVAL)),
             'A skill that was dropped is still listed, with its description.',
             { described: ['one'] },
             {

@@ -1,5 +1,5 @@
 import { replacing, without, withStep } from '../../judging/counter-cases.ts';
-import { examples, observed, type Rule, since } from '../../judging/rule.ts';
+import { examples, observed, type Rule, since, until } from '../../judging/rule.ts';
 import { control, settings } from '../../language/authoring.ts';
 import type { Call, Step } from '../../language/scenario.ts';
 import { FRONTMATTER, PRE_APPROVAL, SUBSTITUTIONS } from '../sections.ts';
@@ -172,7 +172,8 @@ export const rules: Rule[] = [
         control({ offered: ['Read'] }),
         claim(
           'grants.disallowed-leaves-pool',
-          since('2.1.152', PRE_APPROVAL),
+          // Tool search became the default behind a base URL, and under it a barred tool keeps its definition (prompt-caching).
+          since('2.1.152', until('2.1.304', PRE_APPROVAL)),
           '`disallowed-tools` removes a tool from those that Claude is offered.',
           { unoffered: ['Write'] },
           {

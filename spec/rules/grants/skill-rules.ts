@@ -119,7 +119,7 @@ export const rules: Rule[] = [
         claude: invoking('named'),
         expect: claim(
           'grants.skill-deny-by-parameter',
-          inNovember(SKILL_ACCESS),
+          since('2.1.283', inNovember(SKILL_ACCESS)),
           'The deny rule `Skill(skill:name)` keeps Claude from a skill.',
           { refused: ['named'] },
           { effect: 'high', counter: replacing('skill:named', 'skill:other') },

@@ -79,7 +79,7 @@ export const rules: Rule[] = [
         claude: invoking('hidden'),
         expect: claim(
           'inject.hidden-character',
-          docs('skills', 'when-no-shell-command-was-run', NOVEMBER),
+          since('2.1.290', docs('skills', 'when-no-shell-command-was-run', NOVEMBER)),
           "If one of a skill's commands has a control character, none of them runs.",
           { refused: ['hidden'], absent: ['first'] },
           {
@@ -102,7 +102,7 @@ export const rules: Rule[] = [
         claude: [{ bash: 'cd bare' }, { skill: 'setting', args: 'again' }],
         expect: claim(
           'inject.bare-repository',
-          inNovember(INJECTION_PERMISSIONS),
+          since('2.1.323', inNovember(INJECTION_PERMISSIONS)),
           'In a folder that looks like a bare repository, `allowed-tools` does not cover a command with `git`.',
           { refused: ['setting'] },
           {

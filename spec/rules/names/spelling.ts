@@ -1,5 +1,5 @@
 import { allOf, replacing, withFiles, without, withSetup, withStep } from '../../judging/counter-cases.ts';
-import { article, examples, NOVEMBER, observed, only, type Rule, since, until } from '../../judging/rule.ts';
+import { article, docs, examples, NOVEMBER, observed, only, type Rule, since, until } from '../../judging/rule.ts';
 import { command, invoking, settings, shows, skill, skillText } from '../../language/authoring.ts';
 import type { Content } from '../../language/scenario.ts';
 import { COMMAND_NAME, inNovember, LOCATIONS, OVERRIDES, SAME_NAME, SUBSTITUTIONS } from '../sections.ts';
@@ -30,7 +30,7 @@ export const rules: Rule[] = [
         say: '/no-such-skill',
         expect: claim(
           'names.unknown-goes-to-claude',
-          only('headless', observed),
+          only('headless', since('2.1.274', docs('agent-sdk/skills', 'dispatch-commands-by-name', NOVEMBER))),
           'Headless, a name that nothing answers to is sent to Claude as an ordinary message.',
           { refused: ['no-such-skill'], requested: true },
           {

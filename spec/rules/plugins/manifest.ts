@@ -101,7 +101,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'plugins.bad-metadata-is-ignored',
-            observed,
+            changelog('2.1.326'),
             'A plugin loads even if its manifest gives `author` or `repository` in the form of a package.json.',
             { listed: ['loose:usual'] },
             {

@@ -186,7 +186,7 @@ export const rules: Rule[] = [
           300_000,
           claim(
             'window.variable-unusable',
-            docs('model-config', 'claude_code_auto_compact_window-values', NOVEMBER),
+            since('2.1.304', docs('model-config', 'claude_code_auto_compact_window-values', NOVEMBER)),
             'A `CLAUDE_CODE_AUTO_COMPACT_WINDOW` that is no size is ignored, and the setting applies.',
             COMPACTS,
             { effect: 'low', counter: replacing('plenty', '600000') },
@@ -290,7 +290,7 @@ export const rules: Rule[] = [
         say: '/autocompact 50k',
         expect: claim(
           'window.range',
-          since('2.1.221', until('2.1.327', observed)),
+          since('2.1.221', until('2.1.327', WINDOW)),
           '`/autocompact` refuses a window below 100,000 or above 1,000,000.',
           { file: { [SAVED]: { autoCompactWindow: 0 } } },
           {
