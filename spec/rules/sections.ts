@@ -1,4 +1,4 @@
-import { docs, NOVEMBER, type Source } from '../judging/rule.ts';
+import { type Basis, docs, NOVEMBER, type Source, until } from '../judging/rule.ts';
 
 // The sections that several files cite.
 export const BUNDLED = docs('skills', 'bundled-skills');
@@ -33,4 +33,9 @@ export const INJECTION_PERMISSIONS = docs('skills', 'permission-checks-on-inject
 /** For a promise that August's docs did not make. */
 export function inNovember(source: Source): Source {
   return source.kind === 'docs' ? { ...source, edition: NOVEMBER } : source;
+}
+
+/** The docs took it back, and no release changed. `version` follows the last whose docs are known to make the promise. */
+export function corrected(version: string, source: Source): Basis {
+  return until(version, source);
 }

@@ -1,22 +1,11 @@
 import { each, type Moment } from '../facts/moments.ts';
 import type { Case } from '../judging/clause.ts';
 import { allOf, replacing, withFiles, withSetup, withStep } from '../judging/counter-cases.ts';
-import {
-  changelog,
-  docs,
-  examples,
-  invariant,
-  NOVEMBER,
-  observed,
-  only,
-  type Rule,
-  since,
-  until,
-} from '../judging/rule.ts';
+import { changelog, docs, examples, invariant, observed, only, type Rule, since, until } from '../judging/rule.ts';
 import { control, settings, shows, skill } from '../language/authoring.ts';
 import { SONNET_4_6 } from '../language/profile.ts';
 import type { Trace } from '../language/trace.ts';
-import { inNovember, SURVIVAL } from './sections.ts';
+import { corrected, inNovember, SURVIVAL } from './sections.ts';
 
 const others = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
 const memory = (edition: string): Record<string, string> => ({
@@ -217,7 +206,7 @@ export const rules: Rule[] = [
         compact: 'auto',
         expect: claim(
           'survival.tool-output-cleared-first',
-          until(NOVEMBER.version, FILLS),
+          corrected('2.1.241', FILLS),
           'Old tool output is cleared before the conversation is summarised.',
           { in: 'summary', ...shows([], ['OUTPUT-OF-a.txt']) },
           {

@@ -1,9 +1,9 @@
 import { replacing, withFiles, withSetup } from '../../judging/counter-cases.ts';
-import { docs, examples, invariant, NOVEMBER, observed, type Rule, statedAt, until } from '../../judging/rule.ts';
+import { docs, examples, invariant, NOVEMBER, observed, type Rule, statedAt } from '../../judging/rule.ts';
 import { control, marker, NO_BUNDLED, rawSkill, settings, shows, skill, skillText } from '../../language/authoring.ts';
 import type { Content, Scenario } from '../../language/scenario.ts';
 import { describedEntries, type Listing, type ListingEntry, listings } from '../cases/listing-entries.ts';
-import { FRONTMATTER, inNovember, LISTING } from '../sections.ts';
+import { corrected, FRONTMATTER, inNovember, LISTING } from '../sections.ts';
 
 const CAP = 1_536;
 
@@ -125,7 +125,7 @@ export const rules: Rule[] = [
           control({ described: ['hyphen'] }),
           claim(
             'listing.fallback-paragraph',
-            until(NOVEMBER.version, FRONTMATTER),
+            corrected('2.1.267', FRONTMATTER),
             'A skill with no description is listed with the first paragraph of its body.',
             shows(['First line', 'second line'], ['LATER-paragraph.']),
             {

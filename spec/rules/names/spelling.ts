@@ -1,8 +1,8 @@
 import { allOf, replacing, withFiles, without, withSetup, withStep } from '../../judging/counter-cases.ts';
-import { article, docs, examples, NOVEMBER, observed, only, type Rule, since, until } from '../../judging/rule.ts';
+import { article, docs, examples, NOVEMBER, observed, only, type Rule, since } from '../../judging/rule.ts';
 import { command, invoking, settings, shows, skill, skillText } from '../../language/authoring.ts';
 import type { Content } from '../../language/scenario.ts';
-import { COMMAND_NAME, inNovember, LOCATIONS, OVERRIDES, SAME_NAME, SUBSTITUTIONS } from '../sections.ts';
+import { COMMAND_NAME, corrected, inNovember, LOCATIONS, OVERRIDES, SAME_NAME, SUBSTITUTIONS } from '../sections.ts';
 
 const plugin = (folder: string, name: string): Record<string, Content> => ({
   [`${folder}/.claude-plugin/plugin.json`]: JSON.stringify({ name }),
@@ -74,7 +74,7 @@ export const rules: Rule[] = [
         expect: [
           claim(
             'names.name-is-only-a-label',
-            until(NOVEMBER.version, COMMAND_NAME),
+            corrected('2.1.281', COMMAND_NAME),
             'Outside plugins, `name` is a label and makes no command.',
             { refused: ['label'] },
             {

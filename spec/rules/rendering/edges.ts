@@ -1,8 +1,8 @@
 import { allOf, replacing, withFiles, withSetup, withStep } from '../../judging/counter-cases.ts';
-import { changelog, docs, examples, NOVEMBER, observed, only, type Rule, since, until } from '../../judging/rule.ts';
+import { changelog, docs, examples, observed, only, type Rule, since } from '../../judging/rule.ts';
 import { control, hook, invoking, settings, shows, skill } from '../../language/authoring.ts';
 import type { Content } from '../../language/scenario.ts';
-import { ARGUMENTS, INJECTION, inNovember, STACKING, SUBSTITUTIONS } from '../sections.ts';
+import { ARGUMENTS, corrected, INJECTION, inNovember, STACKING, SUBSTITUTIONS } from '../sections.ts';
 
 const body = (name: string, text: string, header?: string): Record<string, Content> =>
   skill(name, { header, body: `${name}=${text}` });
@@ -121,7 +121,7 @@ export const rules: Rule[] = [
         expect: [
           claim(
             'rendering.appended-beside-index',
-            until(NOVEMBER.version, SUBSTITUTIONS),
+            corrected('2.1.241', SUBSTITUTIONS),
             'The arguments are appended whenever `$ARGUMENTS` is absent, even if `$0` is used.',
             shows(['first=[x]', 'ARGUMENTS: x SPARE-word']),
             {
@@ -135,7 +135,7 @@ export const rules: Rule[] = [
           ),
           claim(
             'rendering.appended-only-if-unused',
-            inNovember(ARGUMENTS),
+            since('2.1.295', inNovember(ARGUMENTS)),
             'The arguments are appended only if no placeholder receives one; an index past the last argument receives none.',
             shows(['first=[x]', 'far=[$5]', 'ARGUMENTS: UNUSED-word'], ['ARGUMENTS: x']),
             {
@@ -245,7 +245,7 @@ export const rules: Rule[] = [
         expect: [
           claim(
             'rendering.stacking-headless',
-            only('headless', since('2.1.199', until(NOVEMBER.version, STACKING))),
+            only('headless', since('2.1.199', corrected('2.1.296', STACKING))),
             'Skills stacked at the start of a message all load, in a headless session too.',
             { invoked: ['split', 'raw'] },
             {
