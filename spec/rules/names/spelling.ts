@@ -1,5 +1,5 @@
 import { allOf, replacing, withFiles, without, withSetup, withStep } from '../../judging/counter-cases.ts';
-import { article, docs, examples, NOVEMBER, observed, only, type Rule, since } from '../../judging/rule.ts';
+import { docs, examples, NOVEMBER, observed, only, type Rule, since, statedAt } from '../../judging/rule.ts';
 import { command, invoking, settings, shows, skill, skillText } from '../../language/authoring.ts';
 import type { Content } from '../../language/scenario.ts';
 import { COMMAND_NAME, corrected, inNovember, LOCATIONS, OVERRIDES, SAME_NAME, SUBSTITUTIONS } from '../sections.ts';
@@ -261,7 +261,7 @@ export const rules: Rule[] = [
         say: '/kit:old',
         expect: claim(
           'names.plugin-name-replaces-folder',
-          since('2.1.216', article),
+          since('2.1.216', statedAt('https://github.com/Leonxlnx/taste-skill/pull/62')),
           "In a plugin, `name` replaces the folder's name, which is then no command.",
           { refused: ['kit:old'] },
           {
