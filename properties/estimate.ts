@@ -6,6 +6,7 @@ import { realDisk } from '../harness/files/real-disk.ts';
 import { writeText } from '../harness/files/text-file.ts';
 import { cacheFolder } from '../harness/places.ts';
 import { parseJson } from '../model/host/settings.ts';
+import { perText } from '../support/memo.ts';
 
 /** The tokenizer takes seconds on a long run of one letter, so it gets a text in pieces. */
 const PIECE = /[\s\S]{1,60}(?:\S{0,20}(?=\s|$))?/gu;
@@ -16,6 +17,9 @@ function sampleOf(text: string): string[] {
   const pieces = text.match(PIECE) ?? [];
   return pieces.filter((_, index) => index % Math.ceil(pieces.length / SAMPLES) === 0);
 }
+
+/** The encoding parts a text before each word, and words recur. So each is encoded once. */
+const BEFORE_A_WORD = /(?= \S)/;
 
 let tokenizer: Promise<Tiktoken> | undefined;
 
@@ -28,9 +32,12 @@ async function loadTokenizer(): Promise<Tiktoken> {
 export async function estimateTokens(texts: readonly string[]): Promise<number[]> {
   tokenizer ??= loadTokenizer();
   const encoding = await tokenizer;
-  return texts.map(sampleOf).map((sample, index) => {
-    const tokens = sample.reduce((sum, piece) => sum + encoding.encode(piece, [], []).length, 0);
-    return Math.round((tokens * (texts[index]?.length ?? 0)) / (sample.join('').length || 1));
+  const lengthOf = perText((word) => encoding.encode(word, [], []).length);
+  return texts.map((text) => {
+    const sample = sampleOf(text);
+    let tokens = 0;
+    for (const piece of sample) for (const word of piece.split(BEFORE_A_WORD)) tokens += lengthOf(word);
+    return Math.round((tokens * text.length) / (sample.join('').length || 1));
   });
 }
 

@@ -58,13 +58,28 @@ export class Transcript {
         });
   }
 
+  /** A read in the same reply is answered last, and what follows hangs from that. */
+  invokeAmongCalls(skill, text, args = '') {
+    const id = `reply-${this.lines.length}`;
+    this.reply([{ type: 'tool_use', id, name: 'Read', input: {} }], id);
+    const read = this.#parent;
+    this.invoke(skill, text, args, id);
+    this.#parent = read;
+    return this.say([{ type: 'tool_result', tool_use_id: id, content: '' }]);
+  }
+
   attach(attachment) {
     return this.add({ type: 'attachment', attachment });
   }
 
   list(descriptions) {
     const content = Object.entries(descriptions).map(([name, text]) => (text ? `- ${name}: ${text}` : `- ${name}`));
-    return this.attach({ type: 'skill_listing', content: content.join('\n'), names: Object.keys(descriptions) });
+    return this.attach({
+      type: 'skill_listing',
+      content: content.join('\n'),
+      names: Object.keys(descriptions),
+      isInitial: true,
+    });
   }
 
   type(skill, text, args = '') {
@@ -93,10 +108,10 @@ export class Transcript {
   }
 }
 
-function addInvocation(transcript, { skill, by, args = '', outcome, result }) {
+function addInvocation(transcript, { skill, by, args = '', outcome, result, batch }) {
   const text = outcome === 'note' ? `Skill /${skill} is already loaded above.` : outcome.body;
   if (text !== undefined)
-    return by === 'user' ? transcript.type(skill, text, args) : transcript.invoke(skill, text, args);
+    return by === 'user' ? transcript.type(skill, text, args) : transcript.invoke(skill, text, args, batch && `batch-${batch}`);
   if (by === 'user')
     return (
       outcome === 'forked' &&
@@ -112,8 +127,10 @@ export function transcriptOf({ events }, version, marksExit) {
   const transcript = new Transcript();
   transcript.fields.version = version;
   let listed = {};
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
+    const isAmongReads = [index - 1, index + 1].every((at) => events[at]?.name === 'Read' && events[at].batch === event.batch);
     if (event.kind === 'message' && !event.text.startsWith('/')) transcript.pause().say(event.text);
+    else if (event.batch && event.outcome?.body && isAmongReads) transcript.invokeAmongCalls(event.skill, event.outcome.body, event.args);
     else if (event.kind === 'invoke') addInvocation(transcript, event);
     else if (event.kind === 'tool') transcript.call(event.name, { file_path: event.input }, '');
     else if (event.kind === 'restart') marksExit ? transcript.exit() : transcript.pause();

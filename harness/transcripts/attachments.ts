@@ -1,7 +1,15 @@
-import type { CompactEvent } from '../../spec/language/trace.ts';
+import type { CompactEvent, ListingEvent } from '../../spec/language/trace.ts';
 import { isBefore } from '../../support/version.ts';
 import * as wording from '../wording.ts';
-import { objectsIn, type Placed, RECORDS_ATTACHMENTS, stringsIn, type TranscriptRecord, textIn } from './records.ts';
+import {
+  objectsIn,
+  type Placed,
+  RECORDS_ATTACHMENTS,
+  type RecordedEvent,
+  stringsIn,
+  type TranscriptRecord,
+  textIn,
+} from './records.ts';
 
 type Attachment = NonNullable<TranscriptRecord['attachment']>;
 
@@ -10,6 +18,17 @@ export function descriptionsIn({ content, names }: Attachment): Record<string, s
   const entries = new Map(wording.entriesOf(textIn(content)));
   const given = stringsIn(names);
   return Object.fromEntries(given.length > 0 ? given.map((name) => [name, entries.get(name) ?? '']) : entries);
+}
+
+export function listingOf(attachment: Attachment): ListingEvent & Required<Pick<RecordedEvent, 'about'>> {
+  const text = textIn(attachment.content);
+  const descriptions = descriptionsIn(attachment);
+  const unnamed = Object.keys(descriptions).filter((name) => !descriptions[name] && !text.includes(name));
+  return {
+    kind: 'listing',
+    descriptions,
+    about: { length: text.length, isInitial: attachment.isInitial === true, unnamed },
+  };
 }
 
 /** Collects what a compaction attaches. One that attaches no skill writes no record of that. */

@@ -5,6 +5,7 @@ import { eachLine, isTooIntricate, readLines } from './lines.ts';
 import {
   bulkKind,
   isAboutCompaction,
+  mayHaveTypedFork,
   modelIn,
   type RecordedEvent,
   skillSigns,
@@ -50,6 +51,7 @@ function addUndescribed(names: Set<string>, descriptions: Descriptions): void {
 function survey(file: string): SessionFile {
   const found = { isSession: false, usedSkills: false, isSubagent: false, damagedLines: 0, textsMissing: 0 };
   const undescribed = new Set<string>();
+  let isHeadless = false;
   readLines(file, (lines) => {
     if (!lines) {
       found.damagedLines++;
@@ -64,13 +66,15 @@ function survey(file: string): SessionFile {
         const line = lines.toString('latin1', start, end);
         found.isSession = CONVERSATION.test(line);
         found.isSubagent = found.isSession && /"isSidechain":\s*true/.test(line);
+        isHeadless = /"entrypoint":\s*"(?!cli")/.test(line);
       }
       if ((listings[0] ?? Infinity) > end) return;
       while ((listings[0] ?? Infinity) <= end) listings.shift();
       const attachment = parsed(lines.subarray(start, end))?.attachment;
       if (attachment?.type === 'skill_listing') addUndescribed(undescribed, descriptionsIn(attachment));
     });
-    return true;
+    found.usedSkills = isHeadless && mayHaveTypedFork(lines);
+    return !found.usedSkills;
   });
   return { ...found, undescribed: [...undescribed] };
 }

@@ -4,6 +4,9 @@ import { isLocalCommand } from '../wording.ts';
 /** The first build that records listings, grants and what a compaction attached. 2.1.96 records only the first. */
 export const RECORDS_ATTACHMENTS = '2.1.97';
 
+/** The first build whose resume reads the skill texts that are off the line of parents. */
+export const RESUMES_EVERY_BRANCH = '2.1.261';
+
 export type RecordedEvent = Event & {
   line: number;
   uuid?: string;
@@ -11,9 +14,17 @@ export type RecordedEvent = Event & {
   kept?: readonly string[];
   /** Of a rewind: the events that it took back. */
   undone?: readonly RecordedEvent[];
+  /** Of an invocation: a resume would pass over its text. */
+  isUnlinked?: boolean;
+  /** Of a refused one: what hides the skill from the caller. */
+  hiddenBy?: 'header' | 'settings';
+  /** Of a suspected restart: the record that a build writes as it exits, and at other times, is just before it. */
+  isLikely?: boolean;
+  /** Of a listing: its characters, the names that its text lacks, and the model that next replied. */
+  about?: { length: number; isInitial: boolean; unnamed: string[]; model?: string };
 };
 
-export type Placed<E> = E & Pick<RecordedEvent, 'line' | 'uuid' | 'version' | 'kept'>;
+export type Placed<E> = E & Pick<RecordedEvent, 'line' | 'uuid' | 'version' | 'kept' | 'isUnlinked' | 'hiddenBy'>;
 
 /** The parts of a transcript's record that matter here. A real one may have anything in any of them. */
 export interface TranscriptRecord {
@@ -37,6 +48,7 @@ export interface TranscriptRecord {
     type?: string;
     content?: unknown;
     names?: unknown;
+    isInitial?: unknown;
     skills?: unknown;
     allowedTools?: unknown;
     model?: unknown;
@@ -92,6 +104,13 @@ export function skillSigns(lines: Buffer): { uses: number[]; listings: number[] 
     if (tag && !isLocalCommand(command)) uses.push(at);
   }
   return { uses: uses.sort((a, b) => a - b), listings };
+}
+
+const LOCAL_OUTPUT = Buffer.from('-stdout');
+
+/** Headless, a typed fork leaves no more than a local command does. The search costs a pass, so it is made only there. */
+export function mayHaveTypedFork(lines: Buffer): boolean {
+  return lines.includes(LOCAL_OUTPUT);
 }
 
 const HEAD_LENGTH = 420;

@@ -16,6 +16,8 @@ export class Timeline {
   /** When Claude last replied or a tool last answered; NaN if that is not known. */
   lastActivity = Number.NaN;
   hasExited = false;
+  /** Whether a record that a build writes as it exits has come since Claude last replied. */
+  mayHaveExited = false;
   /** Where the reading has come to. */
   record: TranscriptRecord = {};
   line = 0;
@@ -57,7 +59,9 @@ export class Timeline {
   suspectRestart(): void {
     const isCertain = this.events.at(-1)?.kind === 'restart';
     const isAtOnce = Date.parse(this.record.timestamp ?? '') - this.lastActivity < QUICKEST_RESTART_MS;
-    if (this.events.length > 0 && !isCertain && !isAtOnce) this.add({ kind: 'suspected-restart' });
+    if (this.events.length > 0 && !isCertain && !isAtOnce)
+      this.add({ kind: 'suspected-restart', isLikely: this.mayHaveExited });
+    this.mayHaveExited = false;
   }
 
   /** The record is a prompt that starts a turn. */

@@ -2,7 +2,8 @@ import type { Mode } from '../../spec/language/profile.ts';
 import type { InvokeEvent } from '../../spec/language/trace.ts';
 import { SkillNames } from '../skill-name.ts';
 import * as wording from '../wording.ts';
-import { descriptionsIn, OpenCompaction } from './attachments.ts';
+import { listingOf, OpenCompaction } from './attachments.ts';
+import { BranchWatch } from './branches.ts';
 import {
   type ContentBlock,
   objectsIn,
@@ -14,7 +15,7 @@ import {
 } from './records.ts';
 import { Timeline } from './timeline.ts';
 import { TurnWatch } from './turn-watch.ts';
-import { UnsentSkills } from './unsent.ts';
+import { refusalOf, UnsentSkills } from './unsent.ts';
 
 /** Turns the records of one session into events. */
 export class TraceBuilder {
@@ -29,17 +30,22 @@ export class TraceBuilder {
   readonly #seen = new Set<string>();
   /** Claude's calls that have no text yet, by id. */
   readonly #calls = new Map<string, { event: Placed<InvokeEvent>; launched: boolean }>();
+  /** Those that were refused in this turn. No text is to follow them. */
+  readonly #refused = new Map<string, InvokeEvent>();
+  /** The latest listing, until a reply tells its model. */
+  #listed: RecordedEvent['about'];
   #typed: Placed<{ skill: string; args: string }> | undefined;
   #latestInvocation: InvokeEvent | undefined;
   #latestReply: { id?: string; event: InvokeEvent } | undefined;
   #compaction: OpenCompaction | undefined;
   readonly #turn = new TurnWatch();
+  readonly #branches = new BranchWatch();
   readonly #unsent = new UnsentSkills();
   readonly #bodies = new Map<string, string>();
 
   /** While a call is open, its result may be on any line. */
   get isWaiting(): boolean {
-    return this.#calls.size > 0 || this.#turn.isWaiting;
+    return this.#calls.size > 0 || this.#turn.isWaiting || this.#branches.isWaiting || this.#listed !== undefined;
   }
 
   /** Hands over the events so far and starts afresh, knowing nothing of them. */
@@ -67,6 +73,7 @@ export class TraceBuilder {
 
   /** Claude has replied, so a compaction has attached all that it will, and a typed skill has given its text. */
   replied(): void {
+    this.timeline.mayHaveExited = false;
     this.#closeCompaction();
     if (!this.#typed) return;
     this.textsMissing++;
@@ -78,12 +85,14 @@ export class TraceBuilder {
     const { type, uuid } = record;
     // Newer builds save their costs as they exit.
     if (type === 'cost-state') this.timeline.hasExited = true;
+    if (type === 'last-prompt') this.timeline.mayHaveExited = true;
     if (type !== 'user' && type !== 'assistant' && type !== 'attachment' && type !== 'system') return;
     this.isSidechain ??= record.isSidechain === true;
     if ((record.isSidechain === true) !== this.isSidechain) return;
     if (typeof uuid === 'string' && this.#seen.size === this.#seen.add(uuid).size) return;
     if (this.timeline.moveTo(record, line)) this.#closeCompaction();
     if (record.entrypoint) this.mode = record.entrypoint === 'cli' ? 'terminal' : 'headless';
+    this.#branches.take(record);
     if (type === 'user') this.#user(record);
     else if (type === 'assistant') this.#assistant(record);
     else if (type === 'attachment') this.#attachment(record.attachment ?? {});
@@ -101,6 +110,8 @@ export class TraceBuilder {
   #assistant({ message }: TranscriptRecord): void {
     this.replied();
     this.#turn.replied(message ?? {});
+    if (this.#listed) this.#listed.model = String(message?.model).slice(0, 200);
+    this.#listed = undefined;
     for (const { type, name, id = '', input } of objectsIn<ContentBlock>(message?.content)) {
       if (typeof input?.file_path === 'string')
         this.timeline.add({ kind: 'tool', name: String(name), input: input.file_path.slice(0, 1_000) });
@@ -127,9 +138,12 @@ export class TraceBuilder {
     if (results.length > 0 || isCompactSummary) return;
     const text = textIn(message?.content);
     const call = this.#calls.get(sourceToolUseID ?? '');
-    if (call && !wording.isFraming(text) && !this.#names.isStrangeNote(call.event.skill, text)) {
+    const refused = this.#refused.get(sourceToolUseID ?? '');
+    if (refused && !wording.isFraming(text)) this.#settle(refused, text);
+    else if (call && !wording.isFraming(text) && !this.#names.isStrangeNote(call.event.skill, text)) {
       this.#settle(call.event, text);
       this.#calls.delete(sourceToolUseID ?? '');
+      if (call.event.outcome !== 'note') this.#branches.watch(call.event, this.timeline.record);
     } else if (isMeta && this.#typed && parentUuid === this.#typed.uuid && !wording.isFraming(text)) {
       const previous = this.timeline.events.at(-1);
       const event = this.timeline.add<InvokeEvent>({ kind: 'invoke', by: 'user', outcome: 'refused', ...this.#typed });
@@ -142,12 +156,16 @@ export class TraceBuilder {
 
   #result(result: ContentBlock): void {
     const { tool_use_id: id = '', is_error, content } = result;
+    this.#branches.answered(this.timeline.record);
     const refused = this.#turn.refusedIn(result);
     if (refused) this.timeline.add(refused);
     const call = this.#calls.get(id);
     if (!call) return;
     const launch = is_error ? undefined : wording.skillResult(textIn(content));
-    if (is_error) call.event.refusal = wording.refusalIn(textIn(content)) ?? 'other';
+    if (is_error) {
+      const { refusal = 'other', hiddenBy } = refusalOf(textIn(content));
+      this.#refused.set(id, Object.assign(call.event, { refusal, hiddenBy }));
+    }
     if (launch?.forked) call.event.outcome = 'forked';
     if (is_error || launch?.forked) this.#calls.delete(id);
     call.launched = true;
@@ -172,6 +190,7 @@ export class TraceBuilder {
       Object.assign(event, { kind: 'gap', skills: [event.skill] });
     }
     this.#calls.clear();
+    this.#refused.clear();
   }
 
   #prompt(text: string): void {
@@ -209,10 +228,10 @@ export class TraceBuilder {
     } else if (type === 'command_permissions' && this.#latestInvocation)
       this.#turn.took(this.#latestInvocation, attachment);
     else if (type === 'skill_listing') {
-      const descriptions = descriptionsIn(attachment);
+      const { descriptions, about } = this.timeline.add(listingOf(attachment));
       this.#names.addListed(Object.keys(descriptions));
-      this.timeline.add({ kind: 'listing', descriptions });
-      this.timeline.weight += 3 * textIn(attachment.content).length;
+      this.#listed = about;
+      this.timeline.weight += 3 * about.length;
     }
   }
 }

@@ -2,7 +2,14 @@ import { replaceCommands } from '../../model/skills/injection.ts';
 import type { Answer } from '../../reports/schema/explanation.ts';
 import { neverLoaded } from './diagnoses/absence.ts';
 import type { Case, Diagnosis } from './diagnoses/case.ts';
-import { afterCompaction, expiredGrant, ignoredModel, oldArguments, supportingFileGone } from './diagnoses/context.ts';
+import {
+  afterCompaction,
+  expiredGrant,
+  ignoredModel,
+  oldArguments,
+  passedOver,
+  supportingFileGone,
+} from './diagnoses/context.ts';
 import { found } from './diagnoses/findings.ts';
 import { forked, notYetLoaded, refused, waitsForFile } from './diagnoses/loading.ts';
 import { changedText } from './diagnoses/text.ts';
@@ -10,6 +17,7 @@ import { droppedDescription, hiding, notListed } from './diagnoses/visibility.ts
 
 /** The gravest first. */
 const DIAGNOSES: Diagnosis[] = [
+  passedOver,
   afterCompaction,
   neverLoaded,
   found('now', 'shadowed'),
@@ -34,10 +42,11 @@ function allIsWell({ name, skill, history, text, events, showsListing }: Case): 
   if (text !== undefined)
     return {
       state: 'in-context',
-      answer:
-        'Its text is whole in the context and nothing known speaks against it, so the cause is elsewhere, if there is one.',
+      answer: history?.pause
+        ? `Its text is whole in the context, unless the session was resumed before line ${history.pause.line}.`
+        : 'Its text is whole in the context and nothing known speaks against it, so the cause is elsewhere, if there is one.',
       remedy: 'If Claude does not follow it, word it as standing instructions, or enforce it with a hook.',
-      basis: history?.compaction?.isGuessed ? 'guess' : 'session',
+      basis: history?.compaction?.isGuessed || history?.pause ? 'guess' : 'session',
     };
   const body = skill?.document.body ?? '';
   const mayBeForgotten =

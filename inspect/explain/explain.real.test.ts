@@ -39,6 +39,13 @@ const listed = { ...hello, expect: { listed: ['it'] } };
 const failing = (command) =>
   skill('it', { body: `BODY-it. Write it so:\n\`\`\`\nNotes: ${command}\`cat no-such-file\`\n\`\`\`` });
 const SUPPORT = '.claude/skills/it/notes.md';
+const kit = (folder, values) => ({
+  ...manifest(folder, { name: 'kit', ...values }),
+  [`${folder}/skills/it/SKILL.md`]: skillText('it'),
+});
+const KIT_ON = settings({ enabledPlugins: { 'kit@shop': true } });
+const kitWorks = { ...works, claude: invoking('kit:it') };
+const denying = { ...skill('it'), ...settings({ permissions: { deny: ['Skill(it)'] } }) };
 const USER_SETTINGS = '~/.claude/settings.json';
 
 // Each case: the state, words of the answer, a session, and the steps that carry out the remedy and show that it works.
@@ -260,18 +267,91 @@ const CASES = [
     { files: { ...command('it'), ...command('skill') }, steps: [hello] },
     reloading({ '.claude/commands/skill.md': null }, works),
   ],
+  [
+    'plugin-off',
+    'its version must be a text',
+    { files: { ...installed('kit'), ...kit(cached('kit'), { version: 1 }), ...KIT_ON }, steps: [hello] },
+    changing(kit(cached('kit')), fresh, kitWorks),
+  ],
+  [
+    'plugin-off',
+    'is not installed',
+    {
+      files: {
+        ...installed('kit'),
+        ...kit('~/.claude/plugins/marketplaces/shop/kit'),
+        '~/.claude/plugins/installed_plugins.json': '{"version":2,"plugins":{}}',
+        ...settings({ enabledPlugins: { 'kit@shop': true } }, '.claude/settings.json'),
+      },
+      steps: [hello],
+      skill: 'kit:it',
+    },
+    [{ plugin: 'install kit@shop' }, fresh, kitWorks],
+  ],
+  [
+    'plugin-off',
+    'loses to another plugin',
+    {
+      files: {
+        ...installed('kit'),
+        ...manifest(cached('kit'), { name: 'kit' }),
+        ...KIT_ON,
+        ...kit('~/.claude/skills/kit'),
+      },
+      steps: [hello],
+    },
+    changing(manifest('~/.claude/skills/kit', { name: 'own' }), fresh, { ...works, claude: invoking('own:it') }),
+    { claude: invoking('kit:it') },
+  ],
+  [
+    'not-loaded',
+    'cannot be read',
+    { files: { '.claude/skills/it/SKILL.md/': '' }, steps: [hello] },
+    [{ write: { '.claude/skills/it/SKILL.md': null }, reload: false }, ...reloading(skill('it'), works)],
+  ],
+  ['hidden', 'A deny rule', { files: denying, steps: [hello] }, [typed], { claude: invoking('it') }],
+  ['hidden', 'A deny rule', { files: denying, steps: [hello] }, changing(settings({}), fresh, works)],
+  [
+    'not-listed',
+    'a compaction took that',
+    { files: skill('it'), steps: [hello, ...compaction], version: '2.1.240' },
+    [{ ...typed, expect: shows(['BODY-it.']) }, fresh, listed],
+  ],
+  [
+    'not-listed',
+    'a rewind took that',
+    { files: skill('it'), terminal: true, steps: [{ say: 'FIRST' }, { rewind: 'FIRST' }, hello], version: '2.1.240' },
+    [{ ...typed, expect: shows(['BODY-it.']) }, fresh, listed],
+  ],
+  [
+    'lost-after-resume',
+    'among other calls',
+    {
+      files: { ...skill('it'), file: 'x' },
+      steps: [
+        { say: 'at once', claude: [{ parallel: [{ read: 'file' }, { skill: 'it' }, { read: 'file' }] }] },
+        { restart: 'resume' },
+        hello,
+      ],
+      version: '2.1.240',
+    },
+    [typed],
+  ],
 ];
 
 test.concurrent.for(CASES)(
   '%s (%s): the answer is right, and the remedy works',
-  async ([state, words, session, remedy, untreated], { expect, onTestFinished }) => {
+  async ([state, words, { version = '2.1.358', skill = 'it', ...session }, remedy, untreated], {
+    expect,
+    onTestFinished,
+  }) => {
     const { claude, expect: cure } = remedy.at(-1);
     const probe = { say: PROBE, claude, expect: cure, ...untreated };
     const scenario = { title: state, ...session, steps: [...session.steps, probe, ...remedy] };
-    const { trace, transcripts } = await playRecorded(scenario);
+    const { trace, transcripts } = await playRecorded(scenario, version);
     const { project, places, sessions } = leaveBehind(scratchFolder({}, onTestFinished), scenario, transcripts);
-    expect(await explain({ project, places, session: sessions[0], skill: 'it' })).toMatchObject({
-      version: '2.1.358',
+    expect(await explain({ project, places, session: sessions[0], skill })).toMatchObject({
+      version,
       skills: [{ state, answer: expect.stringContaining(words) }],
     });
     const { violations } = judgeExpectations(scenario, trace);

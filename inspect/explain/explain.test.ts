@@ -77,6 +77,22 @@ test.each([
     { state: 'hidden' },
   ],
   ['settings in UTF-16 hide', { ...skill('it'), '~/.claude/settings.json': utf16(OFF) }, {}, { state: 'hidden' }],
+  ...[
+    { includeCoAuthoredBy: 'false' },
+    { permissions: { defaultMode: 'yolo' } },
+    { sandbox: { network: { allowedDomains: 'a' } } },
+  ].map((invalid) => [
+    `settings with ${JSON.stringify(invalid)} do not hide`,
+    { ...skill('it'), ...settings({ ...OFF, ...invalid }) },
+    {},
+    { state: 'available' },
+  ]),
+  [
+    'settings with a bad hook still hide',
+    { ...skill('it'), ...settings({ ...OFF, hooks: 'x' }) },
+    {},
+    { state: 'hidden' },
+  ],
   ['void settings do not hide', { ...skill('it'), ...settings({ ...OFF, model: 5 }) }, {}, { state: 'available' }],
   [
     'an installed plugin has',
@@ -119,6 +135,7 @@ const listed = (version = '2.1.358') => {
   transcript.fields.version = version;
   return transcript.say().list({ it: 'About it' }).reply();
 };
+const amongReads = (version = '2.1.260') => listed(version).say().invokeAmongCalls('it', 'BODY-it.\n').reply();
 const used = (version) => listed(version).say().invoke('it', 'BODY-it.\n', '').reply();
 
 test.each([
@@ -143,6 +160,18 @@ test.each([
     { state: 'not-listed', answer: expect.stringContaining('rewind') },
   ],
   ['invoked before a rewind', used().rewind(4).say().reply(), { state: 'available', copies: 0 }],
+  [
+    'passed over by a resume',
+    amongReads().exit().say().reply(),
+    { state: 'lost-after-resume', basis: 'session', copies: 0 },
+  ],
+  ['among other calls before a pause', amongReads().pause().say().reply(), { state: 'in-context', basis: 'guess' }],
+  ['among other calls, in one process', amongReads().say().reply(), { state: 'in-context', basis: 'session' }],
+  [
+    'among other calls on a build that resumes them',
+    amongReads('2.1.261').exit().say().reply(),
+    { state: 'in-context' },
+  ],
   ['listed before a compaction', listed('2.1.240').compact().reply(), { state: 'not-listed' }],
   [
     'listed by name alone',

@@ -5,6 +5,7 @@ import { tokensIn } from '../../model/session/compaction.ts';
 import { resolveName } from '../../model/skills/names.ts';
 import { render, USUAL_EFFORT } from '../../model/skills/rendering.ts';
 import { rememberedEstimates } from '../../properties/estimate.ts';
+import type { Finding } from '../../reports/schema/audit.ts';
 import type { Explanation, SkillExplanation } from '../../reports/schema/explanation.ts';
 import { bodyOf } from '../../spec/language/trace.ts';
 import { isBefore } from '../../support/version.ts';
@@ -73,6 +74,12 @@ function namesFor(wanted: string, { candidates }: Inventory, known: string[]): s
   return meanings.find((names) => names.length > 0) ?? [wanted];
 }
 
+function bySkill(findings: readonly Finding[]): Map<string, Finding[]> {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) groups.set(finding.skill, [...(groups.get(finding.skill) ?? []), finding]);
+  return groups;
+}
+
 /** Reads the project, the user's skills and settings, and a session. It runs none of them. */
 export async function explain(question: Question): Promise<Explanation> {
   const { project, places = userPlaces(), session, args, modelFlag } = question;
@@ -89,14 +96,12 @@ export async function explain(question: Question): Promise<Explanation> {
     ([, own]) => own.invocation ?? own.compaction ?? (wanted !== undefined && own.listed),
   );
   const known = [...new Set([...inventory.candidates.keys(), ...inSession.map(([name]) => name)])];
-  const allFindings = wanted === undefined ? inventory.findings() : undefined;
+  const findingsOn = bySkill(wanted === undefined ? inventory.findings() : []);
   const names =
-    wanted === undefined
-      ? [...new Set([...known, ...(allFindings ?? []).map(({ skill }) => skill)])].sort()
-      : namesFor(wanted, inventory, known);
+    wanted === undefined ? [...new Set([...known, ...findingsOn.keys()])].sort() : namesFor(wanted, inventory, known);
   const cases = names.map((name): Case => {
     const history = histories.get(name);
-    const findings = allFindings?.filter(({ skill }) => skill === name) ?? inventory.findings(name);
+    const findings = wanted === undefined ? (findingsOn.get(name) ?? []) : inventory.findings(name);
     const evidence = { events, showsListing: recording.showsListing, history, text: history?.texts.at(-1) };
     return { name, ...inventory.candidates.get(name), inventory, findings, known, ...evidence };
   });

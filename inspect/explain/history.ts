@@ -4,7 +4,7 @@ import { compact } from '../../model/session/compaction.ts';
 import type { SkillExplanation } from '../../reports/schema/explanation.ts';
 import { CAUSES } from '../../reports/views/replay.ts';
 import { copiesOf } from '../../spec/facts/copies.ts';
-import { type Attachment, type CompactEvent, type InvokeEvent, outcomeOf } from '../../spec/language/trace.ts';
+import { type Attachment, bodyOf, type CompactEvent, type InvokeEvent, outcomeOf } from '../../spec/language/trace.ts';
 import { followed, type Incident } from '../replay/incidents.ts';
 
 /** What a recorded session did with one skill. */
@@ -17,7 +17,9 @@ export interface History {
   refusal?: InvokeEvent & RecordedEvent;
   /** Its texts in the context, oldest first. */
   texts: readonly string[];
-  /** What a compaction took of it since it was last invoked. */
+  /** A pause that, if it was a resume, has taken its latest text. */
+  pause?: RecordedEvent;
+  /** What a compaction or a resume took of it since it was last invoked. */
   harm?: Incident;
   /** The latest compaction since it was last invoked. `isGuessed` if the recording does not show what came back. */
   compaction?: CompactEvent & RecordedEvent & { isGuessed?: boolean };
@@ -81,9 +83,12 @@ function noteCompaction(
   history.timeline.push({ what: harm?.kind === 'lost' ? 'lost' : 'compacted', line, detail });
 }
 
+const isLoadOf = (skill: string, event: RecordedEvent): boolean =>
+  event.kind === 'invoke' && event.skill === skill && bodyOf(event) !== undefined;
+
 export function historyOf(recorded: readonly RecordedEvent[]): SessionHistory {
   const events = withAttachments(recorded);
-  const { incidents, texts } = followed({ events });
+  const { incidents, texts, unlinked } = followed({ events });
   const skills = new Map<string, History>();
   const of = (skill: string): History => {
     if (!skills.has(skill)) skills.set(skill, { timeline: [], texts: texts.get(skill) ?? [], incidents: [] });
@@ -94,6 +99,7 @@ export function historyOf(recorded: readonly RecordedEvent[]): SessionHistory {
     const { line, uuid } = event;
     const own: Incident[] = [];
     while (incidents[next]?.index === index) own.push(incidents[next++] as Incident);
+    const standing = own.filter(({ isUndone }) => !isUndone);
     if (event.kind === 'invoke') noteInvocation(of(event.skill), event);
     else if (event.kind === 'compact') {
       for (const { skill } of event.attached ?? []) if (texts.has(skill)) of(skill);
@@ -102,7 +108,7 @@ export function historyOf(recorded: readonly RecordedEvent[]): SessionHistory {
           history,
           name,
           event,
-          own.find(({ skill }) => skill === name),
+          standing.find(({ skill }) => skill === name),
         );
     } else if (event.kind === 'listing') {
       for (const [skill, description] of Object.entries(event.descriptions)) {
@@ -126,9 +132,17 @@ export function historyOf(recorded: readonly RecordedEvent[]): SessionHistory {
           line,
           detail: `its invocation at line ${undone.line} was taken back`,
         });
-    for (const incident of own)
-      if (incident.kind === 'modelIgnored' || incident.kind === 'deniedUnderGrant')
-        of(incident.skill).incidents.push(incident);
+    for (const incident of standing) {
+      const { kind, cause, skill } = incident;
+      if (kind === 'modelIgnored' || kind === 'deniedUnderGrant') of(skill).incidents.push(incident);
+      if (cause !== 'passed-over' || event.kind !== 'restart') continue;
+      of(skill).harm = incident;
+      of(skill).timeline.push({ what: 'lost', line, detail: 'the resume passed over its text' });
+    }
+  }
+  for (const [skill, own] of unlinked) {
+    const [history, last] = [of(skill), own.at(-1)];
+    if (events.findLastIndex((event) => isLoadOf(skill, event)) === last?.index) history.pause = last?.pause;
   }
   return { events, skills, next: dueAfter(events) };
 }

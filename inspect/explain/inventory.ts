@@ -64,19 +64,23 @@ function skillsAndCommandsIn({ disk }: Host, owner: string): [name: string, path
 export function takeInventory(host: Host, wanted?: string, bundled?: number): Inventory {
   const folders = projectFolders(host);
   const root = folders.find((folder) => host.disk.exists(`${folder}/.git`)) ?? host.start;
-  const below = discover(host).some(({ name }) => name === wanted) ? [] : skillFilesBelow(root).map(portable);
+  const atStart = discover(host);
+  const below = atStart.some(({ name }) => name === wanted) ? [] : skillFilesBelow(root).map(portable);
   const owners = [...new Set(below.map((path) => path.slice(0, path.lastIndexOf('/.claude/'))))].filter(
     (folder) => !folders.includes(folder) && folder !== host.home,
   );
   const nestedFolders = owners.filter((folder) => isWithin(folder, host.start));
-  const { named, found } = surveyOf(host, nestedFolders);
+  const survey = surveyOf(host, nestedFolders, atStart);
+  const { named, found } = survey;
 
   const candidates = new Map<string, Candidate>(
     named.map((entry) => [entry.name, { name: entry.name, skill: entry.skill, entry }]),
   );
-  const loaded = new Set([...found.atStart, ...found.nested].map(({ path }) => host.disk.realPath(path)));
+  let loaded: Set<string> | undefined;
   const add = (name: string, path: string, more: Omit<Candidate, 'name'>): void => {
-    if (!candidates.has(name) && !loaded.has(host.disk.realPath(path))) candidates.set(name, { name, ...more });
+    if (candidates.has(name)) return;
+    loaded ??= new Set([...found.atStart, ...found.nested].map((skill) => host.disk.realPath(skill.path)));
+    if (!loaded.has(host.disk.realPath(path))) candidates.set(name, { name, ...more });
   };
   const plugins = pluginsOf(host);
   for (const plugin of plugins.filter(({ state }) => state !== 'loaded'))
@@ -104,6 +108,6 @@ export function takeInventory(host: Host, wanted?: string, bundled?: number): In
     candidates,
     plugins,
     listings: [listingWith(BUNDLED[0]), listingWith(BUNDLED[1])],
-    findings: (name) => findingsOnModel(host, { nestedFolders, name, uses, shown: (path) => shown(host, path) }),
+    findings: (name) => findingsOnModel(survey, { name, uses, shown: (path) => shown(host, path) }),
   };
 }

@@ -7,7 +7,7 @@ import { ignoredHeader } from './header.ts';
 import { changedDescription, notListed } from './listing.ts';
 import { predictor, type Sight } from './sight.ts';
 import { straysOf } from './strays.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import type { Survey } from './survey.ts';
 import { commandsInText, cutText, rewrittenText, shiftedArguments } from './text.ts';
 import { readWritten } from './written.ts';
 
@@ -83,8 +83,6 @@ export function gravestFirst(a: Finding, b: Finding): number {
 }
 
 export interface ModelQuestion {
-  /** The folders below the start folder that have a `.claude`. */
-  nestedFolders?: readonly string[];
   /** Only the findings on the skills of this name. */
   name?: string;
   /** How often each skill was used, which decides whose description stays in a full listing. */
@@ -93,11 +91,8 @@ export interface ModelQuestion {
 }
 
 /** What the model finds on a host's skills, the gravest first. Each `file` is a path on the host's disk. */
-export function findingsOnModel(
-  host: Host,
-  { nestedFolders, name, uses, shown = (path) => path }: ModelQuestion = {},
-): Finding[] {
-  const survey = surveyOf(host, nestedFolders);
+export function findingsOnModel(survey: Survey, { name, uses, shown = (path) => path }: ModelQuestion = {}): Finding[] {
+  const { host } = survey;
   const predict = predictor(survey, uses);
   const isAsked = (own: string): boolean => name === undefined || own === name;
   return [

@@ -14,8 +14,7 @@ export interface Survey {
   nestedFolders: readonly string[];
 }
 
-export function surveyOf(host: Host, nestedFolders: readonly string[] = []): Survey {
-  const atStart = discover(host);
+export function surveyOf(host: Host, nestedFolders: readonly string[] = [], atStart = discover(host)): Survey {
   const nested = nestedFolders.flatMap((folder) => nestedSkills(host, folder));
   const found = { atStart, nested, activated: [...atStart, ...nested].filter(({ paths }) => paths.length > 0) };
   const named = oneToAName(nameSkills(host, found));

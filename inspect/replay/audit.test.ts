@@ -128,7 +128,7 @@ test('what cannot be seen is told from what did not occur', () => {
   const old = { text: invoked().compact().reply().text.replaceAll('2.1.358', '2.1.96') };
   const { rules, hiddenCompactions } = summaryOf(old, granted().reply());
   expect([rules['compaction.per-skill-cap'], hiddenCompactions]).toEqual([
-    { holds: 0, violated: 0, unknown: 2, unseen: 1 },
+    { holds: 0, violated: 0, unknown: 2, unseen: 1, unpromised: 0 },
     1,
   ]);
 });

@@ -11,7 +11,7 @@ export interface Audit extends SessionFile {
   findings: Record<string, Finding>;
   divergences: RecordedDivergence[];
   /** Here and below, an id tells the same one in a resumed session's copy of the history. */
-  incidents: (Omit<Incident, 'index' | 'event'> & { id: string })[];
+  incidents: (Omit<Incident, 'index' | 'event' | 'causes'> & { id: string })[];
   attachmentsMissing: number;
   /** Compactions after a skill that do not show what came back. */
   hiddenCompactions: string[];
@@ -41,7 +41,7 @@ function add(audit: Omit<Audit, keyof SessionFile>, trace: RecordedTrace): void 
   for (const [rule, finding] of findings)
     audit.findings[rule] = FINDINGS.find((each) => each === finding || each === audit.findings[rule]) ?? finding;
   for (const divergence of divergences) audit.divergences.push(divergence);
-  for (const { index: _index, event, ...incident } of followed(trace).incidents)
+  for (const { index: _index, causes: _causes, event, ...incident } of followed(trace).incidents)
     audit.incidents.push({ ...incident, id: idOf(event) });
   audit.attachmentsMissing += Number(lacksAttachments(trace));
   let isOwed = false;

@@ -1,5 +1,5 @@
 import type { RecordedTrace } from '../../harness/transcripts/read-session.ts';
-import type { RecordedEvent } from '../../harness/transcripts/records.ts';
+import { RESUMES_EVERY_BRANCH, type RecordedEvent } from '../../harness/transcripts/records.ts';
 import { isCutForCompaction } from '../../harness/wording.ts';
 import type { Cause, IncidentKind } from '../../reports/schema/replay.ts';
 import { covers } from '../../spec/facts/permissions.ts';
@@ -21,6 +21,10 @@ export interface Incident {
   cause?: Cause;
   /** The recording does not show the cause. */
   likely?: boolean;
+  /** The indexes of the earlier events that led to it. */
+  causes?: number[];
+  /** A rewind has since taken it back. */
+  isUndone?: boolean;
 }
 
 type Explained = Pick<Incident, 'cause' | 'likely'>;
@@ -54,52 +58,98 @@ function grants({ granted = [] }: InvokeEvent, { name, input }: ToolEvent): bool
   return /^[\w./-]+( [\w./=:-]+)*$/.test(input) && granted.some((rule) => covers(rule, input));
 }
 
+/** A text that a resume would pass over. */
+export interface Unlinked {
+  text: string;
+  index: number;
+  /** The pause since then that is likeliest to have been a resume. */
+  pause?: RecordedEvent & { index: number };
+}
+
 /** Follows the texts that Claude has through a recording. */
 class Follower {
   readonly incidents: Incident[] = [];
   /** Each skill's texts in the context, oldest first. */
-  readonly texts = new Map<string, string[]>();
-  #turn: InvokeEvent[] = [];
-  #place!: Pick<Incident, 'index' | 'event'>;
+  texts = new Map<string, string[]>();
+  /** The texts among those that a resume would pass over, by skill. */
+  unlinked = new Map<string, Unlinked[]>();
+  /** Whether one of them has met a pause, so that the recording does not show whether it stayed. */
+  hasDoubt = false;
+  #turn: { event: InvokeEvent; index: number }[] = [];
+  #place!: Pick<Incident, 'index' | 'event' | 'isUndone'>;
 
   constructor(trace: RecordedTrace) {
     const repeatAt = new Map(repeats(trace).map((repeat) => [repeat.index, repeat]));
     const budgetAt = new Map(compactions(trace).map((budget) => [budget.index, budget]));
     for (const [index, event] of trace.events.entries()) {
       this.#place = { index, event };
-      if (event.kind === 'invoke') this.#invoked(event, repeatAt.get(index));
-      else if (event.kind === 'compact') this.#compacted(event, budgetAt.get(index));
-      else if (event.kind === 'message') this.#turn = [];
-      else if (event.kind === 'tool' && event.outcome === 'refused') this.#refused(event);
-      else if (event.kind === 'gap' && event.undone) this.#rewound(event.undone);
-      else if (event.kind === 'gap')
-        for (const skill of event.skills ?? [...this.texts.keys()]) this.texts.delete(skill);
+      // It is the new process that reads the transcript.
+      const isOld = (): boolean => isBefore(trace.events[index + 1]?.version ?? '0', RESUMES_EVERY_BRANCH);
+      if (event.kind.endsWith('restart') && this.unlinked.size > 0 && isOld()) this.#paused(event);
+      this.#take(event, repeatAt.get(index), budgetAt.get(index));
     }
+  }
+
+  #take(event: RecordedEvent, repeat?: Repetition, budget?: Budget): void {
+    if (event.kind === 'invoke') this.#invoked(event, repeat);
+    else if (event.kind === 'compact') this.#compacted(event, budget);
+    else if (event.kind === 'message') this.#turn = [];
+    else if (event.kind === 'tool' && event.outcome === 'refused') this.#refused(event);
+    else if (event.kind === 'gap' && event.undone) this.#rewound(event.undone);
+    else if (event.kind === 'gap')
+      for (const skill of event.skills ?? [...this.texts.keys()])
+        for (const known of [this.texts, this.unlinked]) known.delete(skill);
   }
 
   #note(kind: IncidentKind, skill: string, more?: Partial<Incident>): void {
     this.incidents.push({ kind, skill, ...this.#place, ...more });
   }
 
-  #called({ skill, outcome, refusal }: InvokeEvent, event = this.#place.event): void {
-    this.#note(outcome === 'refused' ? 'refused' : 'invoked', skill, { event, cause: refusal });
+  #paused(event: RecordedEvent): void {
+    const pause = { ...event, index: this.#place.index };
+    for (const [skill, own] of this.unlinked) {
+      this.unlinked.set(
+        skill,
+        own.map((each) => (each.pause?.isLikely && event.kind !== 'restart' ? each : { ...each, pause })),
+      );
+      if (event.kind === 'restart') this.#passedOver(skill);
+      else this.hasDoubt = true;
+    }
+  }
+
+  /** Takes out the texts of a skill that have met a pause, now known to have been a resume. */
+  #passedOver(skill: string): void {
+    const texts = [...(this.texts.get(skill) ?? [])];
+    const gone = this.unlinked.get(skill)?.filter(({ pause }) => pause) ?? [];
+    for (const { text } of gone) texts.splice(texts.indexOf(text), 1);
+    this.texts.set(skill, texts);
+    this.unlinked.delete(skill);
+    const last = gone.at(-1);
+    if (!last?.pause || texts.length > 0) return;
+    this.texts.delete(skill);
+    const [causes, likely] = [[last.index, last.pause.index], last.pause.kind !== 'restart'];
+    this.#note('lost', skill, { tokens: tokensOf(last.text), cause: 'passed-over', likely, causes });
   }
 
   #invoked(event: InvokeEvent & RecordedEvent, repeat: Repetition | undefined): void {
-    const [{ skill, model }, body] = [event, bodyOf(event)];
-    this.#called(event);
-    this.#turn.push(event);
+    const [{ skill, model, outcome, refusal }, body, { index }] = [event, bodyOf(event), this.#place];
+    this.#note(outcome === 'refused' ? 'refused' : 'invoked', skill, { cause: refusal });
+    this.#turn.push({ event, index });
     if (model && isModelIgnored(model)) this.#note('modelIgnored', skill);
     if (body === undefined) return;
+    const mayBeGone = (): boolean => !!this.unlinked.get(skill)?.some(({ text, pause }) => pause && text === body);
+    if (mayBeGone() && whyTwice(event, repeat).cause === 'resume') this.#passedOver(skill);
     const texts = this.texts.get(skill) ?? [];
-    if (texts.includes(body)) this.#note('sentTwice', skill, { tokens: tokensOf(body), ...whyTwice(event, repeat) });
-    texts.push(body);
-    this.texts.set(skill, texts);
+    const sure = texts.filter((text) => text === body).length - Number(mayBeGone());
+    if (sure > 0) this.#note('sentTwice', skill, { tokens: tokensOf(body), ...whyTwice(event, repeat) });
+    this.texts.set(skill, [...texts, body]);
+    if (event.isUnlinked) this.unlinked.set(skill, [...(this.unlinked.get(skill) ?? []), { text: body, index }]);
   }
 
   #compacted({ attached, spared = [] }: CompactEvent, budget: Budget | undefined): void {
     const before = new Map(this.texts);
     this.texts.clear();
+    this.unlinked.clear();
     if (!attached) return;
     const strays = new Set(attached);
     for (const [skill, texts] of before) {
@@ -123,13 +173,21 @@ class Follower {
   }
 
   #refused(call: ToolEvent): void {
-    const granter = this.#turn.findLast((event) => grants(event, call));
-    if (granter) this.#note('deniedUnderGrant', granter.skill);
+    const granter = this.#turn.findLast(({ event }) => grants(event, call));
+    if (granter) this.#note('deniedUnderGrant', granter.event.skill, { causes: [granter.index] });
   }
 
+  /** What was sent before a rewind was paid for, and is no longer in the context. */
   #rewound(undone: readonly RecordedEvent[]): void {
-    for (const event of undone) if (event.kind === 'invoke') this.#called(event, event);
+    const [texts, unlinked] = [new Map(this.texts), new Map(this.unlinked)];
+    for (const event of undone) {
+      this.#place = { index: this.#place.index, event, isUndone: true };
+      this.#take(event);
+    }
+    [this.texts, this.unlinked] = [texts, unlinked];
   }
 }
 
-export const followed = perObject((trace: RecordedTrace): Pick<Follower, 'incidents' | 'texts'> => new Follower(trace));
+export const followed = perObject(
+  (trace: RecordedTrace): Pick<Follower, 'incidents' | 'texts' | 'unlinked' | 'hasDoubt'> => new Follower(trace),
+);

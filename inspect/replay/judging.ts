@@ -1,134 +1,110 @@
 import type { RecordedTrace } from '../../harness/transcripts/read-session.ts';
 import type { RecordedEvent } from '../../harness/transcripts/records.ts';
 import type { Divergence } from '../../reports/schema/replay.ts';
-import { shippedVerdict } from '../../reports/shipped.ts';
-import { copiesOf } from '../../spec/facts/copies.ts';
-import { judge } from '../../spec/judging/judge.ts';
 import { proofOf } from '../../spec/judging/proof.ts';
 import { familyOf, isPromisedFor, type Rule } from '../../spec/judging/rule.ts';
 import type { Violation } from '../../spec/judging/verdict.ts';
-import { bodyOf } from '../../spec/language/trace.ts';
 import { rules as budgetRules } from '../../spec/rules/compaction/budget.ts';
 import { rules as budget } from '../../spec/rules/compaction-keeps-a-budget.ts';
 import { rules as repeatRules } from '../../spec/rules/dedup/repeats.ts';
 import { rules as grantRules } from '../../spec/rules/grants-last-one-turn.ts';
 import { rules as identicalRepeats } from '../../spec/rules/identical-repeats-add-nothing.ts';
+import { rules as commandRules } from '../../spec/rules/inject/commands.ts';
+import { rules as listingBudgetRules } from '../../spec/rules/listing/budget.ts';
+import { rules as entryRules } from '../../spec/rules/listing/entries.ts';
 import { rules as overrideRules } from '../../spec/rules/overrides.ts';
+import { rules as resumeRules } from '../../spec/rules/resume.ts';
+import { rules as survivalRules } from '../../spec/rules/survival.ts';
+import { rules as visibilityRules } from '../../spec/rules/visibility.ts';
 import { firstOfEach } from '../../support/lists.ts';
-import { followed, isModelIgnored } from './incidents.ts';
+import { byInvariant, parallelTextStays } from './judges/copies.ts';
+import { isKnown, type RecordingJudge } from './judges/judge.ts';
+import * as listing from './judges/listing.ts';
+import { commandAborts, grantHolds, modelIsUsed } from './judges/turns.ts';
+import * as visibility from './judges/visibility.ts';
 
-/** Gravest first. `unseen` is what may have happened and is not in the recording; `absent` did not occur. */
-export const FINDINGS = ['violated', 'holds', 'unseen', 'absent'] as const;
+/**
+ * Gravest first. `unpromised` is broken by a version from before the promise; `unseen` may have happened and is not in
+ * the recording; `absent` did not occur.
+ */
+export const FINDINGS = ['violated', 'unpromised', 'unseen', 'holds', 'absent'] as const;
 export type Finding = (typeof FINDINGS)[number];
 
 /** `uuid` tells the same one in a resumed session's copy of the history. */
 export type RecordedDivergence = Omit<Divergence, 'file'> & { uuid?: string };
-
-interface Outcome {
-  violations: Violation[];
-  otherwise: Exclude<Finding, 'violated'>;
-}
 
 /** Finding out that a belief is false is no divergence, so only what the docs promise is asked of a recording. */
 const INVARIANTS = [...identicalRepeats, ...repeatRules, ...budget, ...budgetRules].filter(
   ({ form, source }) => form === 'invariant' && source.kind === 'docs',
 );
 
-function isKnown(rule: string, { version = '' }: RecordedEvent, { mode }: RecordedTrace): boolean {
-  return shippedVerdict(rule, undefined, version, mode === 'terminal' ? mode : undefined) === 'violated';
-}
+/** The rules whose own form needs the files or the requests, each with what a recording shows of it. */
+export const JUDGES: Record<string, RecordingJudge> = {
+  'visibility.default': visibility.isOpenByDefault,
+  'visibility.model-disabled': visibility.isHiddenFromClaude,
+  'visibility.user-disabled': visibility.isHiddenFromUser,
+  'visibility.overrides': visibility.followsOverride,
+  'listing.description-cap': listing.descriptionsAreCapped,
+  'listing.every-name': listing.namesEverySkill,
+  'listing.budget-size': listing.fitsBudgetOf(200_000),
+  'listing.budget-of-million': listing.fitsBudgetOf(1_000_000),
+  'inject.failure-aborts': commandAborts('command-failed'),
+  'inject.never-prompts': commandAborts('command-not-allowed'),
+  'grants.hold-in-turn': grantHolds,
+  'overrides.model': modelIsUsed('user'),
+  'overrides.model-by-claude': modelIsUsed('claude'),
+  'survival.listing-sent-again': listing.isSentAfterCompaction,
+  'resume.listing-not-repeated': listing.isNotRepeatedAtResume,
+  'resume.parallel-body-stays': parallelTextStays,
+};
 
-function isHidden(family: string, trace: RecordedTrace): boolean {
-  const { hiddenCompactions, repeats } = copiesOf(trace);
-  if (trace.events.some((event) => event.kind === 'gap' && !event.undone)) return true;
-  if (family === 'dedup') return repeats.some(({ previous }) => previous.state === 'unknown');
-  const first = trace.events.findIndex((event) => event.kind === 'invoke' && bodyOf(event) !== undefined);
-  return first >= 0 && hiddenCompactions.some(({ index }) => index > first);
-}
-
-function ofInvariant(rule: Rule, trace: RecordedTrace): Outcome {
-  const { verdict, violations } = judge(rule, trace);
-  return {
-    violations,
-    otherwise: verdict === 'holds' ? verdict : isHidden(familyOf(rule.id), trace) ? 'unseen' : 'absent',
-  };
-}
-
-const lacksGrants = ({ events }: RecordedTrace): boolean =>
-  events.some((event) => event.kind === 'invoke' && bodyOf(event) !== undefined && !event.granted);
-
-/** Settings may rule a model out, and a recording does not show them. So only a build known to ignore it is blamed. */
-function ofModel({ id }: Rule, trace: RecordedTrace): Outcome {
-  const by = id === 'overrides.model' ? 'user' : 'claude';
-  const cases = trace.events.flatMap((event, index) =>
-    event.kind === 'invoke' && event.by === by && event.model ? { event, index, ...event.model } : [],
-  );
-  const violations = cases
-    .filter((each) => isModelIgnored(each) && isKnown(id, each.event, trace))
-    .map(({ index, asked, replied }) => ({
-      events: [index],
-      expected: `a reply by ${asked}`,
-      seen: `one by ${replied}`,
-    }));
-  if (cases.length > 0 && cases.every((each) => isModelIgnored(each) === false))
-    return { violations, otherwise: 'holds' };
-  return { violations, otherwise: cases.length > 0 || lacksGrants(trace) ? 'unseen' : 'absent' };
-}
-
-/** The same goes for an ask rule. A call that was approved at a prompt looks like one that was granted, so it never holds. */
-function ofGrant({ id }: Rule, trace: RecordedTrace): Outcome {
-  const violations = followed(trace).incidents.flatMap(({ kind, skill, index, event }) => {
-    const cause = trace.events.findLastIndex((own, at) => at < index && own.kind === 'invoke' && own.skill === skill);
-    const granter = kind === 'deniedUnderGrant' ? trace.events[cause] : undefined;
-    const isByClaude = granter?.kind === 'invoke' && granter.by === 'claude';
-    return isByClaude && event.kind === 'tool' && event.asked && isKnown(id, event, trace)
-      ? { events: [cause, index], expected: `no prompt, since ${skill} allows the call`, seen: 'it needed approval' }
-      : [];
-  });
-  const isGranted = trace.events.some((event) => event.kind === 'invoke' && event.granted?.length);
-  return { violations, otherwise: isGranted || lacksGrants(trace) ? 'unseen' : 'absent' };
-}
-
-const JUDGES: (readonly [Rule, typeof ofInvariant])[] = [
-  ...INVARIANTS.map((rule) => [rule, ofInvariant] as const),
-  ...overrideRules
-    .filter(({ id }) => /^overrides\.model(-by-claude)?$/.test(id))
-    .map((rule) => [rule, ofModel] as const),
-  ...grantRules.filter(({ id }) => id === 'grants.hold-in-turn').map((rule) => [rule, ofGrant] as const),
+const RULES = [
+  ...INVARIANTS,
+  ...[
+    visibilityRules,
+    entryRules,
+    listingBudgetRules,
+    commandRules,
+    grantRules,
+    overrideRules,
+    survivalRules,
+    resumeRules,
+  ]
+    .flat()
+    .filter(({ id }) => id in JUDGES),
 ];
 
 function causeOf({ id }: Rule, cited: RecordedEvent[]): Pick<Divergence, 'cause' | 'likely'> {
-  if (id.endsWith('.after-resume')) return { cause: 'resume', likely: !cited.some(({ kind }) => kind === 'restart') };
+  const likely = !cited.some(({ kind }) => kind === 'restart');
+  if (id.endsWith('.after-resume')) return { cause: 'resume', likely };
+  if (id === 'resume.parallel-body-stays') return { cause: 'passed-over', likely };
   return ['overrides', 'grants'].includes(familyOf(id)) ? { cause: 'build', likely: true } : {};
+}
+
+function divergenceOf(rule: Rule, violation: Violation, trace: RecordedTrace): RecordedDivergence | [] {
+  const cited = violation.events.toSorted((a, b) => a - b).flatMap((index) => trace.events[index] ?? []);
+  const event = cited.at(-1);
+  if (!event?.version || !isPromisedFor(rule, event.version)) return [];
+  const { version, line, uuid } = event;
+  const [known, proof] = [isKnown(rule.id, event, trace), proofOf(trace, violation)];
+  return { rule: rule.id, claim: rule.claim, version, line, uuid, known, ...causeOf(rule, cited), proof };
 }
 
 export function judgeRecording(trace: RecordedTrace): {
   findings: [string, Finding][];
   divergences: RecordedDivergence[];
 } {
-  const judged = JUDGES.map(([rule, outcomeOf]) => {
-    const { violations, otherwise } = outcomeOf(rule, trace);
-    const divergences = violations.flatMap((violation): RecordedDivergence | [] => {
-      const event = trace.events[Math.max(...violation.events)];
-      if (!event?.version || !isPromisedFor(rule, event.version)) return [];
-      const { version, line, uuid } = event;
-      const cause = causeOf(
-        rule,
-        violation.events.flatMap((index) => trace.events[index] ?? []),
-      );
-      const [known, proof] = [isKnown(rule.id, event, trace), proofOf(trace, violation)];
-      return { rule: rule.id, claim: rule.claim, version, line, uuid, known, ...cause, proof };
-    });
-    return { id: rule.id, otherwise, divergences };
+  const all: RecordedDivergence[] = [];
+  const findings = RULES.map((rule): [string, Finding] => {
+    const seen = new Set<Finding>();
+    for (const sighting of (JUDGES[rule.id] ?? byInvariant)(trace, rule)) {
+      const own = typeof sighting === 'string' ? [] : [divergenceOf(rule, sighting, trace)].flat();
+      seen.add(typeof sighting === 'string' ? sighting : own.length > 0 ? 'violated' : 'unpromised');
+      all.push(...own);
+    }
+    return [rule.id, FINDINGS.find((finding) => seen.has(finding)) ?? 'absent'];
   });
   // One loss breaks every rule about the budget. The last of them is the one about losses.
-  const distinct = firstOfEach(
-    judged.flatMap(({ divergences }) => divergences).reverse(),
-    ({ line, proof }) => `${line} ${proof.expected}`,
-  ).reverse();
-  const findings = judged.map(({ id, otherwise }): [string, Finding] => [
-    id,
-    distinct.some(({ rule }) => rule === id) ? 'violated' : otherwise,
-  ]);
-  return { findings, divergences: distinct };
+  const divergences = firstOfEach(all.reverse(), ({ line, proof }) => `${line} ${proof.expected}`).reverse();
+  return { findings, divergences };
 }

@@ -81,9 +81,9 @@ export function summarise(audits: readonly Audit[]): ReplayResult {
   const withSkills = audits.filter(({ usedSkills }) => usedSkills);
   const rules: ReplayResult['rules'] = {};
   for (const [rule, finding] of withSkills.flatMap(({ findings }) => Object.entries(findings))) {
-    const counts = rules[rule] ?? { holds: 0, violated: 0, unknown: 0, unseen: 0 };
+    const counts = rules[rule] ?? { holds: 0, violated: 0, unknown: 0, unseen: 0, unpromised: 0 };
     counts[finding === 'holds' || finding === 'violated' ? finding : 'unknown']++;
-    counts.unseen += Number(finding === 'unseen');
+    if (finding === 'unseen' || finding === 'unpromised') counts[finding]++;
     rules[rule] = counts;
   }
   const divergences = firstOfEach(

@@ -1,132 +1,109 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
-import { leaveBehind, PROBE } from '../../harness/testing/recording.ts';
-import { cached, installed, invoking, manifest, marker, settings, skillText } from '../../spec/language/authoring.ts';
+import { leaveBehind } from '../../harness/testing/recording.ts';
+import { RESUMES_EVERY_BRANCH } from '../../harness/transcripts/records.ts';
+import { marker } from '../../spec/language/authoring.ts';
+import { isBefore } from '../../support/version.ts';
 import { explain } from '../explain/explain.ts';
 import { auditFile } from '../replay/audit.ts';
 import { summarise } from '../replay/replay.ts';
+import { bodyOf, OLD, UNDONE } from './sessions.ts';
 
 // `explain` and `replay` read what a session left on disk. Here they are held against what its requests showed.
-
-const usual = (name) => `.claude/skills/${name}/SKILL.md`;
-const padding = (length) => `${'Plain words, and no instruction.\n'.repeat(length / 33)}`;
-
-/** Each skill is named for its trait. Every project also has `plain`, which has none. */
-const TRAITS = {
-  personal: { path: `~/${usual('personal')}` },
-  command: { path: '.claude/commands/command.md' },
-  long: { text: padding(24_000) },
-  price: { text: 'It costs $1 a month.' },
-  sample: { text: 'Write it so:\n```\nNotes: !`cat no-such-file`\n```' },
-  manual: { header: 'disable-model-invocation: true' },
-  forking: { header: 'context: fork' },
-  nested: { path: `pkg/${usual('nested')}` },
-  waiting: { header: 'paths: "pkg/*.go"' },
-  deep: { path: '.claude/skills/group/deep/SKILL.md' },
-  foreign: { path: '.agents/skills/foreign/SKILL.md' },
-  off: {},
-  denied: {},
-  'on:plugged': { path: `${cached('on')}/skills/plugged/SKILL.md` },
-  'out:unplugged': { path: `${cached('out')}/skills/unplugged/SKILL.md` },
-};
-const CROWD = ['big1', 'big2', 'big3', 'big4', 'big5'];
-const OLD = 'FIRST SECOND';
-
-const bodyOf = (name) =>
-  `${marker(name)}\n${CROWD.includes(name) ? padding(21_000) : (TRAITS[name]?.text ?? '')}\nEND-${name}.`;
-
-function filesOf(names, budget) {
-  const values = {
-    skillOverrides: { off: 'off' },
-    permissions: { deny: ['Skill(denied)'] },
-    enabledPlugins: { 'on@shop': true, 'out@shop': false },
-    ...(budget && { skillListingBudgetFraction: budget, disableBundledSkills: true }),
-  };
-  const skills = names.map((name) => [
-    TRAITS[name]?.path ?? usual(name),
-    skillText(name, TRAITS[name]?.header, bodyOf(name)),
-  ]);
-  const plugins = ['on', 'out'].map((name) => manifest(cached(name), { name }));
-  return Object.assign(Object.fromEntries(skills), installed('on', 'out'), ...plugins, settings(values), {
-    'pkg/main.go': 'x',
-  });
-}
-
-function stepsOver(names) {
-  const use = fc.record({ skill: fc.constantFrom('plain', 'plain', ...names), args: fc.constantFrom('', '', '', OLD) });
-  const moves = [
-    [5, fc.array(use, { minLength: 1, maxLength: 3 }).map((claude) => [{ say: 'go', claude }])],
-    [3, use.map(({ skill, args }) => [{ say: `/${skill} ${args}`.trim() }])],
-    [1, fc.constant([{ say: 'look', claude: [{ read: 'pkg/main.go' }] }])],
-    [1, fc.constant([{ say: 'many', claude: invoking(...CROWD) }])],
-    [3, fc.constant([{ restart: 'resume' }])],
-    [
-      3,
-      fc.constantFrom('manual', 'manual', 'auto').map((compact) => [{ say: 'before' }, { compact }, { say: 'after' }]),
-    ],
-  ];
-  const move = fc.oneof(...moves.map(([weight, arbitrary]) => ({ weight, arbitrary })));
-  return fc.array(move, { minLength: 3, maxLength: 6, size: 'max' }).map((each) => each.flat());
-}
-
-/** A project and a session. Its last turn, which is cut from the recording, has Claude try each skill. */
-export const sessions = fc.noBias(
-  fc
-    .tuple(
-      fc.shuffledSubarray(Object.keys(TRAITS), { minLength: 3, maxLength: 4 }),
-      fc.constantFrom(0, 0, 0, 0, 0.00001),
-    )
-    .chain(([traits, budget]) => {
-      const names = ['plain', ...traits];
-      return stepsOver(names).map((steps) => {
-        const isCrowded = steps.some(({ say }) => say === 'many');
-        const probe = { say: PROBE, claude: names.map((skill) => ({ skill, args: 'one two' })) };
-        const files = filesOf([...names, ...(isCrowded ? CROWD : [])], budget);
-        const scenario = {
-          title: 'A generated session',
-          files,
-          steps: [{ say: 'hello', claude: invoking('plain') }, ...steps, { say: 'the end' }, probe],
-        };
-        return { names: [...names, ...(isCrowded ? CROWD.slice(0, 1) : [])], scenario };
-      });
-    }),
-);
 
 const copiesIn = ({ bodies }, name) =>
   bodies.filter((body) => body.includes(marker(name))).map((body) => body.trimEnd());
 
-function isFine(name, events, probe) {
-  const last = events.findLast(({ kind }) => kind === 'context');
-  const calls = events.filter((event) => event.kind === 'invoke' && event.skill === name);
-  const tried = probe.find((event) => event.kind === 'invoke' && event.skill === name)?.outcome;
-  const ran = calls.findLast(({ outcome }) => outcome !== 'refused');
-  if (!ran)
-    return (
-      last.descriptions[name]?.startsWith(`About ${name}`) === true &&
-      (tried === 'forked' || !!tried.body?.includes(bodyOf(name)))
-    );
-  const text = copiesIn(last, name).at(-1) ?? '';
-  const isStale = text.includes(OLD) && events.slice(events.indexOf(ran)).some(({ kind }) => kind === 'compact');
-  return text.includes(bodyOf(name)) && !isStale && calls.at(-1) === ran;
+const callsOf = (name, events) => events.filter((event) => event.kind === 'invoke' && event.skill === name);
+
+/** Without the turns that a rewind took back. */
+function standing(events) {
+  const kept = [];
+  for (const event of events) {
+    if (event.kind === 'gap') kept.splice(kept.findLastIndex(({ text }) => text === UNDONE));
+    else kept.push(event);
+  }
+  return kept;
 }
 
-/** From the requests alone: how often a skill went from them, lost its end, or came to be in them twice. */
-function mishapsOf(name, events) {
-  const counts = { lost: 0, cut: 0, sentTwice: 0 };
+function isFine(name, body, events, probe) {
+  const last = events.findLast(({ kind }) => kind === 'context');
+  const calls = callsOf(name, events);
+  const tried = callsOf(name, probe)[0]?.outcome;
+  const ran = calls.findLast(({ outcome }) => outcome !== 'refused');
+  // A compaction may bring back a skill whose invocation was rewound.
+  if (!ran && copiesIn(last, name).length === 0)
+    return (
+      last.descriptions[name]?.startsWith(`About ${name}`) === true &&
+      (tried === 'forked' || !!tried.body?.includes(body))
+    );
+  const text = copiesIn(last, name).at(-1) ?? '';
+  const isStale = text.includes(OLD) && events.slice(events.indexOf(ran) + 1).some(({ kind }) => kind === 'compact');
+  return text.includes(body) && !isStale && calls.at(-1) === ran;
+}
+
+/** From the requests alone: how often a skill ran, was refused, went from them, lost its end, or came to be in them twice. */
+function totalsOf(name, events) {
+  const calls = callsOf(name, events);
+  const counts = {
+    invoked: calls.filter(({ outcome }) => outcome !== 'refused').length,
+    // A typed name that the build does not know leaves no sure sign in a transcript.
+    refusedToClaude: calls.filter(({ by, outcome }) => by === 'claude' && outcome === 'refused').length,
+    undescribed: Number(events.some(({ kind, descriptions }) => kind === 'context' && descriptions[name] === '')),
+    lost: 0,
+    cut: 0,
+    sentTwice: 0,
+  };
   const repeated = (copies) => copies.length - new Set(copies).size;
-  let [before, isCompacted] = [[], false];
+  const isWhole = (copies) => copies.at(-1)?.includes(`END-${name}.`);
+  let [before, beforeUndone, added] = [[], [], 0];
   for (const event of events) {
-    isCompacted ||= event.kind === 'compact';
+    if (event.text === UNDONE) beforeUndone = before;
+    if (event.kind === 'gap') before = beforeUndone;
+    if (calls.includes(event) && event.outcome.body !== undefined) added++;
     if (event.kind !== 'context') continue;
     const now = copiesIn(event, name);
-    if (before.length > 0 && now.length === 0) counts.lost++;
-    else if (!isCompacted) counts.sentTwice += repeated(now) - repeated(before);
-    else if (before.at(-1)?.includes(`END-${name}.`) && !now.at(-1).includes(`END-${name}.`)) counts.cut++;
-    [before, isCompacted] = [now, false];
+    const stayed = now.slice(0, now.length - added);
+    if (before.length > 0 && stayed.length === 0) counts.lost++;
+    else if (isWhole(before) && !isWhole(stayed)) counts.cut++;
+    counts.sentTwice += repeated(now) - repeated(stayed);
+    [before, added] = [now, 0];
   }
   return counts;
+}
+
+/** What replay says that the requests do not show, and the reverse. */
+function checkReplay(names, events, session, tally) {
+  const audit = auditFile(session);
+  const { skills, divergences } = summarise([audit]);
+  const wrong = divergences.flatMap(({ rule, known }) =>
+    known ? [] : `replay blames ${rule}, which this version keeps`,
+  );
+  tally('divergences', divergences.length);
+  for (const name of names) {
+    const reported = skills.find((skill) => skill.name === name) ?? {};
+    const { refusedToClaude, ...shown } = totalsOf(name, events);
+    const refusals = callsOf(name, events).filter(({ outcome }) => outcome === 'refused').length;
+    const { refused = 0 } = reported;
+    tally('refused', refused);
+    if (refused < refusedToClaude || refused > refusals) wrong.push(`replay has ${name} refused ${refused} times`);
+    for (const [kind, times] of Object.entries(shown)) {
+      const { [kind]: told = 0 } = reported;
+      tally(kind, told);
+      if (told === times) continue;
+      // A resume that left no mark may have passed over a text. Replay must then say that it cannot see that.
+      const isAdmitted =
+        told < times &&
+        ['lost', 'sentTwice'].includes(kind) &&
+        audit.findings['resume.parallel-body-stays'] === 'unseen' &&
+        isBefore(audit.version, RESUMES_EVERY_BRANCH) &&
+        callsOf(name, events).some(({ batch }) => batch !== undefined);
+      if (isAdmitted) tally(`${kind}, and said to be unseen`, times - told);
+      else wrong.push(`replay has ${name} ${kind} ${told} times, and the requests ${times}`);
+    }
+  }
+  return wrong;
 }
 
 /** Adds to `counts`, and gives each disagreement in words. */
@@ -134,25 +111,16 @@ export async function disagreements({ names, scenario }, trace, transcripts, cou
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'skc-test-')));
   const tally = (key, amount = 1) => Object.assign(counts, { [key]: (counts[key] ?? 0) + amount });
   try {
-    const {
-      project,
-      places,
-      sessions: [session],
-    } = leaveBehind(folder, scenario, transcripts);
+    const { project, places, sessions } = leaveBehind(folder, scenario, transcripts);
     const isProbe = ({ step }) => step === scenario.steps.length - 1;
     const [events, probe] = [trace.events.filter((event) => !isProbe(event)), trace.events.filter(isProbe)];
-    const totals = summarise([auditFile(session)]).skills;
-    const wrong = [];
+    const wrong = checkReplay(names, events, sessions[0], tally);
     for (const name of names) {
-      const [{ state, basis }] = (await explain({ project, places, session, skill: name })).skills;
-      const [said, shown] = [state === 'available' || state === 'in-context', isFine(name, events, probe)];
+      const [{ state, basis }] = (await explain({ project, places, session: sessions[0], skill: name })).skills;
+      const said = state === 'available' || state === 'in-context';
+      const shown = isFine(name, bodyOf(name, scenario.steps), standing(events), probe);
       tally(basis === 'guess' ? `guessed ${said === shown ? 'rightly' : 'wrongly'}` : shown ? 'fine' : 'not fine');
       if (said !== shown && basis !== 'guess') wrong.push(`explain calls ${name} ${state}`);
-      for (const [kind, times] of Object.entries(mishapsOf(name, events))) {
-        const reported = totals.find((skill) => skill.name === name)?.[kind] ?? 0;
-        tally(kind, times);
-        if (reported !== times) wrong.push(`replay has ${name} ${kind} ${reported} times, and the requests ${times}`);
-      }
     }
     tally('sessions');
     return wrong;

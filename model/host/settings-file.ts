@@ -1,3 +1,5 @@
+import { BOOLEANS, LISTS, OBJECTS, TEXTS } from './settings-keys.ts';
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -14,21 +16,44 @@ const each =
   (value) =>
     isRecord(value) && Object.values(value).every(check);
 
-/** The keys whose values are known to be checked. A build checks many more. */
-const CHECKS: Record<string, Check> = {
-  skillOverrides: each((state) => ['on', 'name-only', 'user-invocable-only', 'off'].includes(state as string)),
-  permissions: (value) =>
-    isRecord(value) && ['allow', 'ask', 'deny'].every((key) => !(key in value) || Array.isArray(value[key])),
-  enabledPlugins: each((state) => typeof state === 'boolean' || Array.isArray(state)),
-  disableBundledSkills: is('boolean'),
-  disableSkillShellExecution: is('boolean'),
-  skillListingMaxDescChars: isPositive,
-  skillListingBudgetFraction: (value) => isPositive(value) && (value as number) <= 1,
-  cleanupPeriodDays: is('number'),
-  availableModels: Array.isArray,
-  model: is('string'),
-  env: isRecord,
-};
+const oneOf =
+  (...words: string[]): Check =>
+  (value) =>
+    words.includes(value as string);
+const isCount: Check = (value) => Number.isInteger(value) && isPositive(value);
+const all = (keys: string, check: Check): [string, Check][] =>
+  keys
+    .trim()
+    .split(/\s+/)
+    .map((key) => [key, check]);
+
+/** The keys whose values are known to be checked. A dot leads into an object. */
+const CHECKS = new Map<string, Check>([
+  ...all(BOOLEANS, is('boolean')),
+  ...all(TEXTS, is('string')),
+  ...all(LISTS, Array.isArray),
+  ...all(OBJECTS, isRecord),
+  ...all('cleanupPeriodDays skillListingMaxDescChars', isCount),
+  ['feedbackSurveyRate', is('number')],
+  ['skillListingBudgetFraction', (value) => isPositive(value) && (value as number) <= 1],
+  ['skillOverrides', each(oneOf('on', 'name-only', 'user-invocable-only', 'off'))],
+  ['enabledPlugins', each((state) => typeof state === 'boolean' || Array.isArray(state))],
+  [
+    'permissions.defaultMode',
+    oneOf('default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions', 'manual'),
+  ],
+  ['statusLine', (value) => isRecord(value) && value.type === 'command' && typeof value.command === 'string'],
+]);
+
+/** Three levels deep, which is as far as a checked key goes. */
+function invalidKeysIn(values: Record<string, unknown>, above: string[] = []): string[][] {
+  return Object.entries(values).flatMap(([key, value]) => {
+    const path = [...above, key];
+    if (key.includes('.')) return [];
+    if (CHECKS.get(path.join('.'))?.(value) === false) return [path];
+    return isRecord(value) && path.length < 3 ? invalidKeysIn(value, path) : [];
+  });
+}
 
 /** Builds read UTF-16 if it is little-endian and marked so. A disk gives that as UTF-8, of which the ASCII survives. */
 function decoded(text: string): string {
@@ -48,11 +73,11 @@ export function checkedSettings<T extends object>(
     values = undefined;
   }
   if (!isRecord(values)) return { values: {}, fault: 'it is not a JSON object, so none of its settings is applied' };
-  const invalid = Object.keys(values).filter((key) => Object.hasOwn(CHECKS, key) && !CHECKS[key]?.(values[key]));
+  const invalid = invalidKeysIn(values);
   if (invalid.length === 0) return { values: values as T };
-  const kept = isManaged ? Object.entries(values).filter(([key]) => !invalid.includes(key)) : [];
+  const kept = isManaged ? Object.entries(values).filter(([key]) => !invalid.some(([top]) => top === key)) : [];
   return {
     values: Object.fromEntries(kept) as T,
-    fault: `the value of ${invalid.join(' and of ')} is invalid, so ${isManaged ? 'that is not' : 'none of its settings is'} applied`,
+    fault: `the value of ${invalid.map((path) => path.join('.')).join(' and of ')} is invalid, so ${isManaged ? 'that is not' : 'none of its settings is'} applied`,
   };
 }

@@ -5,7 +5,16 @@ import type { Refusal } from '../../spec/language/trace.ts';
 export type IncidentKind = 'invoked' | 'refused' | 'cut' | 'lost' | 'sentTwice' | 'modelIgnored' | 'deniedUnderGrant';
 
 export type Cause =
-  Refusal | 'resume' | 'budget' | 'cap' | 'typed' | 'old-build' | 'one-reply' | 'earlier-rendering' | 'build';
+  | Refusal
+  | 'resume'
+  | 'passed-over'
+  | 'budget'
+  | 'cap'
+  | 'typed'
+  | 'old-build'
+  | 'one-reply'
+  | 'earlier-rendering'
+  | 'build';
 
 /** What happened to one skill, over all the sessions. */
 export interface SkillTotals extends Record<IncidentKind, number> {
@@ -53,9 +62,10 @@ export interface ReplayResult {
   skills: SkillTotals[];
   /**
    * For each rule that a recording can exercise, how many sessions with skills gave each verdict. Of the `unknown`, the
-   * `unseen` cannot show it; in the others it did not occur.
+   * `unseen` cannot show it, the `unpromised` broke it on a version from before the promise, and in the others it did not
+   * occur.
    */
-  rules: Record<string, Record<'holds' | 'violated' | 'unknown' | 'unseen', number>>;
+  rules: Record<string, Record<'holds' | 'violated' | 'unknown' | 'unseen' | 'unpromised', number>>;
   divergences: Divergence[];
   warnings: string[];
   errors: string[];

@@ -25,6 +25,7 @@ export const CAUSES: Record<Cause, string> = {
   'command-not-allowed': 'a command in its text was not allowed',
   other: 'the call ended in an error',
   resume: 'the session was resumed, and the new process forgot its skills',
+  'passed-over': 'it was invoked among other calls in one reply, and before 2.1.261 a resume passes over such a text',
   budget: 'newer skills took the 25,000 tokens that a compaction keeps',
   cap: 'a compaction keeps the first 5,000 tokens',
   typed: 'typing a skill always adds its text',
@@ -110,15 +111,15 @@ function playedBlocks({ played }: ReplayResult): Block[] {
 }
 
 function ruleBlocks(rules: ReplayResult['rules']): Block[] {
-  const rows = Object.entries(rules).map(([rule, { holds, violated, unknown, unseen }]) => [
+  const rows = Object.entries(rules).map(([rule, { holds, violated, unknown, unseen, unpromised = 0 }]) => [
     rule,
-    ...[holds, violated, unknown - unseen, unseen].map(String),
+    ...[holds, violated, unpromised, unknown - unseen - unpromised, unseen].map(String),
   ]);
   const table: Block[] = [
     { heading: 'Sessions with skills, by verdict' },
-    { head: ['rule', 'holds', 'violated', 'did not occur', 'cannot be seen'], rows },
+    { head: ['rule', 'holds', 'violated', 'before the promise', 'did not occur', 'cannot be seen'], rows },
     {
-      text: 'A recording does not show files, settings or most approvals, so the other rules are not judged.',
+      text: 'A recording does not show files, settings or most approvals, so the other rules are not judged, and a rule holds only of what it does show.',
       tone: 'faint',
     },
   ];

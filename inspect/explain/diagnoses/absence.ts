@@ -20,8 +20,11 @@ function inPlugin(host: Host, { id, name, state, switchedIn, flaw }: Plugin): To
       `Set "${id}" to true under enabledPlugins in ${file}, then start a new session.`,
     ],
     invalid: [`has an invalid manifest: ${flaw}`, 'Mend its .claude-plugin/plugin.json, then start a new session.'],
-    missing: ['is not installed for this project', `Run claude plugin install ${id}.`],
-    shadowed: [`loses to another plugin named ${name}`, 'Rename one of them, or remove one.'],
+    missing: ['is not installed for this project', `Run claude plugin install ${id}, then start a new session.`],
+    shadowed: [
+      `loses to another plugin named ${name}`,
+      'Rename one of them in its plugin.json, or remove one, then start a new session.',
+    ],
   }[state as string] ?? ['does not load in a folder that is not trusted', 'Accept the trust dialog.'];
   return { state: 'plugin-off', answer: `It is in the plugin ${id}, which ${why}.`, remedy: remedy ?? '' };
 }

@@ -13,8 +13,23 @@ function cutLine(host: Host, skill: Skill | undefined, body: string): number {
   return header.split('\n').length - 1 + body.slice(0, KEPT_CHARACTERS).split('\n').length - opening;
 }
 
+const PASSED_OVER =
+  'it was invoked among other calls in one reply, and this version resumes a session without such a text';
+
+export const passedOver: Diagnosis = ({ name, history }) => {
+  const lost = { state: 'lost-after-resume', remedy: `Invoke it again: type /${name}.` } as const;
+  if (history?.harm?.cause === 'passed-over')
+    return {
+      ...lost,
+      answer: `It was lost at the resume before line ${history.harm.event.line}: ${PASSED_OVER}.`,
+      basis: 'session',
+    };
+  const answer = `It is lost if the session was resumed before line ${history?.pause?.line}: ${PASSED_OVER}.`;
+  return history?.pause?.isLikely && { ...lost, answer, basis: 'guess' };
+};
+
 export const afterCompaction: Diagnosis = ({ name, skill, history, text = '', inventory }) => {
-  if (!history?.harm) return undefined;
+  if (!history?.harm || history.harm.cause === 'passed-over') return undefined;
   const { kind, cause, likely, event } = history.harm;
   const basis = history.compaction?.isGuessed ? 'guess' : 'session';
   const remedy = `Invoke it again: type /${name}.`;

@@ -1,0 +1,21 @@
+import type { RecordedTrace } from '../../../harness/transcripts/read-session.ts';
+import type { RecordedEvent } from '../../../harness/transcripts/records.ts';
+import { shippedVerdict } from '../../../reports/shipped.ts';
+import type { Rule } from '../../../spec/judging/rule.ts';
+import type { Violation } from '../../../spec/judging/verdict.ts';
+import type { Event } from '../../../spec/language/trace.ts';
+
+/** One case of a rule in a recording. `unseen` may have been one, or has an outcome that the recording does not show. */
+export type Sighting = Violation | 'holds' | 'unseen';
+
+/** No sighting at all means that the rule's case did not occur. */
+export type RecordingJudge = (trace: RecordedTrace, rule: Rule) => Sighting[];
+
+export function eventsOf<K extends Event['kind']>({ events }: RecordedTrace, kind: K): (RecordedEvent & { kind: K })[] {
+  return events.filter((event): event is RecordedEvent & { kind: K } => event.kind === kind);
+}
+
+/** Whether the version that recorded an event is known to break a rule. */
+export function isKnown(rule: string, { version = '' }: RecordedEvent, { mode }: RecordedTrace): boolean {
+  return shippedVerdict(rule, undefined, version, mode === 'terminal' ? mode : undefined) === 'violated';
+}
