@@ -28,7 +28,7 @@ import type { Start } from '../confinement/confinement.ts';
 import { type Driver, type Launch, Waiter } from '../drivers/driver.ts';
 import { HeadlessDriver } from '../drivers/headless.ts';
 import { strayAbove } from '../sandbox/base.ts';
-import { environmentFor } from '../sandbox/environment.ts';
+import { environmentFor, tuningFor } from '../sandbox/environment.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import { slugOf } from '../transcripts/locate.ts';
 import { versionInUserAgent } from '../wording.ts';
@@ -181,11 +181,11 @@ class Session {
 
   #confined(args: string[], env: Setup['env']): Promise<Start> {
     this.#assertNothingAbove();
-    const { command, confinement } = this.#executable;
+    const { command, confinement, version } = this.#executable;
     const start = {
       command: [...command, ...args.map((arg) => this.#sandbox.real(arg))],
       cwd: this.#sandbox.real(this.#setup.start),
-      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, env),
+      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, { ...tuningFor(version), ...env }),
     };
     const isManaged = Object.keys(this.#setup.files).some((path) => isWithin(path, MANAGED));
     return confinement.confine(start, this.#sandbox, isManaged);

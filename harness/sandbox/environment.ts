@@ -1,5 +1,6 @@
 import { delimiter, dirname, join } from 'node:path';
 import type { Provider } from '../../spec/language/providers.ts';
+import { isBefore } from '../../support/version.ts';
 import { DIALECTS } from '../api/providers.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -38,6 +39,15 @@ export function environmentFor(
     // Without it an orphan keeps running.
     CLAUDE_CODE_MAX_RETRIES: '0',
   };
+}
+
+/**
+ * A build lives for about a second, in which these spend a fifth of their time on optimising code and collecting garbage.
+ * Later ones gain nothing, and a runtime refuses to start with an option that it has dropped.
+ */
+export function tuningFor(version: string): Record<string, string> {
+  if (isBefore(version, '2.1.200') || !isBefore(version, '2.1.345')) return {};
+  return { BUN_JSC_useDFGJIT: '0', BUN_JSC_gcMaxHeapSize: '400000000', BUN_GC_TIMER_DISABLE: '1' };
 }
 
 const RESERVED = [
