@@ -208,7 +208,7 @@ export function baseDirectoryOf(body: string): string | undefined {
 
 /** Whether a tool's result says that a fork or subagent goes on in the background. */
 export function isBackgroundLaunch(result: string): boolean {
-  return /^Skill ".+" launched \(forked execution, running in the background|^Async agent launched/.test(result);
+  return /^Skill ".+" launched \(forked execution, running in the background|^(Async agent|Workflow) launched/.test(result);
 }
 
 /** The background tasks whose end a text reports. */

@@ -9,6 +9,8 @@ import { eventsFor, messageFor, type Reply } from './reply.ts';
 
 export interface ScriptedApi {
   url: string;
+  /** The events that the build has exported to OpenTelemetry, as it sent them. */
+  telemetry: readonly string[];
   close(): void;
 }
 
@@ -35,7 +37,7 @@ async function sendStream(response: ServerResponse, reply: Reply, { contentType,
   response.end(Buffer.concat(tail));
 }
 
-/** Serves a provider's Messages API on a listening socket. Anything else gets 404, and CONNECT a closed socket. */
+/** Serves a provider's Messages API on a listening socket. Anything else but telemetry gets 404, and CONNECT a closed socket. */
 export async function serveApi(
   socket: Server,
   provider: Provider,
@@ -44,8 +46,13 @@ export async function serveApi(
 ): Promise<ScriptedApi> {
   const dialect = DIALECTS[provider];
   const stream = await dialect.stream();
+  const telemetry: string[] = [];
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const { method, url = '', headers } = request;
+    if (url === '/v1/logs') {
+      telemetry.push(await text(request).catch(() => ''));
+      return sendJson(response, 200, {});
+    }
     const route = method === 'POST' && dialect.path.exec(url);
     if (!route) return void response.writeHead(404).end();
     // A request that the build gave up on halfway is no evidence.
@@ -71,6 +78,7 @@ export async function serveApi(
   await once(server.listen(socket), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    telemetry,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -4,6 +4,7 @@ import { HOME, isWithin, locate, MANAGED, REPO, SANDBOX, withPaths } from '../..
 import {
   type Content,
   expectationsOf,
+  firstOfSession,
   type Move,
   type Scenario,
   type TaggedStep,
@@ -100,6 +101,10 @@ function lengthOf(content: Content | null): number {
   );
 }
 
+function startsProcess(scenario: Scenario, index: number): boolean {
+  return index === firstOfSession(scenario) || 'restart' in (scenario.steps[index - 1] ?? {});
+}
+
 class Guard {
   #files = 0;
   #text = 0;
@@ -137,6 +142,8 @@ class Guard {
     }
     switch (step.kind) {
       case 'say':
+        if (step.unprompted && !startsProcess(scenario, Number(place[1])))
+          throw new ScenarioProblem(place, 'an `unprompted` message must be the first step, or follow a restart');
         for (const key of ['claude', 'fork'] as const)
           for (const [index, move] of (step[key] ?? []).entries()) this.move(move, [...place, key, index]);
         for (const [text, calls] of Object.entries(step.forks ?? {}))

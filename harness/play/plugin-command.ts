@@ -30,7 +30,9 @@ export async function runPluginCommand(
     waiter.progress();
   });
   await waiter.until('the end of the plugin command', () => hasEnded).finally(stop);
-  const { failed, all = '' } = await child;
-  if (failed) throw new OffScript(`the plugin command failed: ${all.trim().split('\n').at(-1)?.slice(0, 300)}`);
+  const { failed, exitCode, all = '' } = await child;
+  // That something is invalid is an answer.
+  if (failed && !(exitCode === 1 && args.includes('validate')))
+    throw new OffScript(`the plugin command failed: ${all.trim().split('\n').at(-1)?.slice(0, 300)}`);
   return all;
 }

@@ -63,6 +63,7 @@ export class Script implements TurnState {
 
   get mayBeSilent(): boolean {
     const turn = this.#turn;
+    if (turn?.unprompted) return false;
     if (!turn || typedCommand(turn.say)) return true;
     return expectationsOf(turn).some(({ requested }) => requested !== undefined);
   }

@@ -127,7 +127,8 @@ class Session {
       this.#waiter.progress();
       // A build writes its log and its session in full only as it ends.
       if (this.#options.inspect || wantsLog(this.#scenario)) await this.#quit();
-      if (wantsLog(this.#scenario)) this.#recorder.addLog(this.#sandbox.read(DEBUG_LOG) ?? '');
+      if (wantsLog(this.#scenario))
+        this.#recorder.addLog([this.#sandbox.read(DEBUG_LOG), ...this.#api.telemetry].join('\n'));
       this.#assertNothingAbove();
       await this.#options.inspect?.(this.#sandbox);
       return { setup: this.#setup, events: this.#recorder.events };
@@ -247,7 +248,7 @@ class Session {
   async #turn(turn: SayStep): Promise<void> {
     const script = this.#script;
     script.begin(turn);
-    await this.#driver.send(this.#sandbox.real(withPaths(turn.say)));
+    if (!turn.unprompted) await this.#driver.send(this.#sandbox.real(withPaths(turn.say)));
     for (let ends = 0; ends < script.turns || script.isUnfinished; ends++) await this.#driver.turnEnd(script);
     script.end();
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type { Provider } from '../../spec/language/providers.ts';
 import { isBefore } from '../../support/version.ts';
@@ -19,15 +20,19 @@ export function environmentFor(
   extra: Record<string, string>,
 ): Record<string, string> {
   const temporary = join(sandbox.root, 'tmp');
+  const programs = join(sandbox.home, '.local', 'bin');
   return {
     ...Object.fromEntries(Object.entries(extra).map(([name, value]) => [name, sandbox.real(value)])),
     ...windowsBasics(sandbox.home),
-    PATH: [process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter),
+    PATH: [existsSync(programs) && programs, process.env.PATH, dirname(process.execPath)]
+      .filter(Boolean)
+      .join(delimiter),
     HOME: sandbox.home,
     TMPDIR: temporary,
     CLAUDE_CODE_TMPDIR: temporary,
     ANTHROPIC_BASE_URL: api,
     ...DIALECTS[provider].variables(api),
+    ...(extra.CLAUDE_CODE_ENABLE_TELEMETRY && { OTEL_EXPORTER_OTLP_ENDPOINT: api }),
     // The scripted API refuses to relay, so this closes every other way out.
     HTTP_PROXY: api,
     HTTPS_PROXY: api,

@@ -73,6 +73,7 @@ export function assertScenarioCovered({ terminal, trusted, steps, files = {} }: 
   if (/\$\{user_config\./.test(JSON.stringify(files))) throw beyond("a plugin's options");
   const agents = JSON.stringify(Object.entries(files).filter(([path]) => path.includes('/agents/')));
   for (const step of steps) {
+    if ('say' in step && step.unprompted) throw beyond('a message that the build sends by itself');
     if ('say' in step && step.fork) throw beyond("a fork's own calls");
     if (
       watchedFiles(step).some((name) => /^~\/\.claude\/(plugins|settings)/.test(name)) &&

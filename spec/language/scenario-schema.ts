@@ -103,6 +103,10 @@ export const move = z.union([
 export const steps = {
   say: z.strictObject({
     say: z.string().regex(/\S/, 'a message needs some text').describe('One user message and the turn that follows'),
+    unprompted: z
+      .literal(true)
+      .optional()
+      .describe('The build sends this message by itself as it starts, as for a scheduled task'),
     claude: z.array(move).optional().describe('The scripted tool calls, one per reply'),
     fork: z.array(call).optional().describe('The scripted tool calls of a fork or subagent in this turn'),
     forks: z

@@ -1,4 +1,5 @@
 import type { Rule } from '../../judging/rule.ts';
+import { rules as builtIns } from '../built-ins.ts';
 import { rules as compactionBudget } from '../compaction/budget.ts';
 import { rules as compactionEdges } from '../compaction/edges.ts';
 import { rules as dedupEdges } from '../dedup/edges.ts';
@@ -13,12 +14,16 @@ import { rules as grantsSkillRules } from '../grants/skill-rules.ts';
 import { rules as hooks } from '../hooks.ts';
 import { rules as injectCommands } from '../inject/commands.ts';
 import { rules as injectGrants } from '../inject/grants.ts';
+import { rules as injectHooks } from '../inject/hooks.ts';
+import { rules as injectPowershell } from '../inject/powershell.ts';
 import { rules as lifecycle } from '../lifecycle.ts';
 import { rules as overrides } from '../overrides.ts';
 import { rules as resume } from '../resume.ts';
+import { rules as skillHookLimits } from '../skill-hook-limits.ts';
 import { rules as skillHooks } from '../skill-hooks.ts';
 import { rules as survival } from '../survival.ts';
 import { rules as terminal } from '../terminal.ts';
+import { rules as unprompted } from '../unprompted.ts';
 import { rules as windowModels } from '../window/models.ts';
 import { rules as windowThreshold } from '../window/threshold.ts';
 
@@ -45,4 +50,9 @@ export const RUNNING: Rule[][] = [
   terminal,
   windowModels,
   windowThreshold,
+  injectHooks,
+  injectPowershell,
+  skillHookLimits,
+  builtIns,
+  unprompted,
 ];
