@@ -208,7 +208,9 @@ export function baseDirectoryOf(body: string): string | undefined {
 
 /** Whether a tool's result says that a fork or subagent goes on in the background. */
 export function isBackgroundLaunch(result: string): boolean {
-  return /^Skill ".+" launched \(forked execution, running in the background|^(Async agent|Workflow) launched/.test(result);
+  return /^Skill ".+" launched \(forked execution, running in the background|^(Async agent|Workflow) launched/.test(
+    result,
+  );
 }
 
 /** The background tasks whose end a text reports. */
@@ -246,6 +248,8 @@ export const SCREEN = {
   permission: /Do you want to (proceed|create|make this edit|overwrite|allow)|Use skill/,
   /** A command's own page, which Escape closes. */
   panel: /esc to close|For more help/i,
+  /** The tabs of `/status` and `/cost`, whose last line older builds share with dialogs. */
+  tabs: /Status {2,}Config {2,}Usage/,
   /** The first line of each message, answer, output or notice. */
   entry: /^(?:[❯>●∷⚠]| {2}⎿).*/gm,
   /** A command's output, or why it did not run. */

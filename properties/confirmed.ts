@@ -1,5 +1,5 @@
 import type { Result } from '../reports/schema/result.ts';
-import { changesOf, nearest } from '../reports/shipped.ts';
+import { answerOn, changesOf, variantOf } from '../reports/shipped.ts';
 import type { Mode } from '../spec/language/profile.ts';
 import type { Subject } from '../spec/language/subject.ts';
 import { isBefore } from '../support/version.ts';
@@ -11,11 +11,7 @@ const OLDEST_IN_AGREEMENT = '2.1.240';
 export function unlessUnconfirmed(result: Result, { kind, version }: Subject, mode: Mode): Result {
   if (kind !== 'model' || !version || !isBefore(version, OLDEST_IN_AGREEMENT) || result.verdict === 'unknown')
     return result;
-  const measured = nearest(
-    Object.entries(changesOf(result.rule, mode === 'terminal' ? mode : undefined)),
-    version,
-  )?.[1];
-  if (measured === result.verdict) return result;
+  if (answerOn(changesOf(result.rule, variantOf(mode)), version) === result.verdict) return result;
   const reason = 'the model is not known to be right about this rule on this version';
   return {
     ...result,

@@ -3,7 +3,7 @@ import { modelsOf } from '../model/host/models.ts';
 import { beyond } from '../model/host/scope.ts';
 import { PARTS } from '../model/session/parts.ts';
 import { simulate } from '../model/simulate.ts';
-import { changesOf, nearest } from '../reports/shipped.ts';
+import { changesOf, nearest, variantOf } from '../reports/shipped.ts';
 import { isJudged } from '../spec/judging/verdict.ts';
 import { inFirstMode, type Profile, profileOf } from '../spec/language/profile.ts';
 import type { Scenario } from '../spec/language/scenario.ts';
@@ -14,9 +14,7 @@ import { isBefore } from '../support/version.ts';
 /** A build has a deviation if the baseline has its rule as violated. Where that is unknown, the next build to tell speaks for it. */
 export function deviationsOf(version: string): Deviations {
   return deviationsWhere(({ rule, mode }) => {
-    const judged = Object.entries(changesOf(rule, mode === 'terminal' ? mode : undefined)).filter(([, verdict]) =>
-      isJudged(verdict),
-    );
+    const judged = Object.entries(changesOf(rule, variantOf(mode))).filter(([, verdict]) => isJudged(verdict));
     return (nearest(judged, version) ?? judged[0])?.[1] === 'violated';
   });
 }

@@ -42,6 +42,13 @@ export function changesOf(rule: string, variant?: Variant): Changes {
   return (variant && SHIPPED.variants[variant][rule]) ?? SHIPPED.rules[rule] ?? {};
 }
 
+export const variantOf = (mode: Mode | undefined): Variant | undefined => (mode === 'terminal' ? mode : undefined);
+
+/** The answer on a version: that of the last change up to it. */
+export function answerOn<T>(changes: Record<string, T>, version: string): T | undefined {
+  return nearest(Object.entries(changes), version)?.[1];
+}
+
 /** Undefined where nothing is expected: before the promise, on a build that was not measured. */
 export function shippedVerdict(
   rule: string,

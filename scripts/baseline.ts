@@ -1,10 +1,12 @@
 import { parseArgs } from 'node:util';
 import { publishedVersions } from '../harness/builds/cache.ts';
+import { answerOn, type Changes } from '../reports/shipped.ts';
 import { selectRules } from '../spec/catalogue.ts';
+import { SONNET_4_6 } from '../spec/language/profile.ts';
 import { historyOf } from './baseline/history.ts';
 import { measure, questionsOf, races } from './baseline/measure.ts';
 import { COLUMNS } from './baseline/questions.ts';
-import { saveBaseline, saveModels, shippedCoverage } from './baseline/store.ts';
+import { changesIn, saveBaseline, saveModels, shippedCoverage } from './baseline/store.ts';
 
 // Measures the catalogue and the Claude models on the baseline's builds, and finds the exact version of each change.
 // With globs, only those rules. With --column, only headless, terminal, claude-sonnet-4-6 or models. --on names fewer builds, for a first look.
@@ -16,17 +18,29 @@ const { values, positionals: globs } = parseArgs({
 const columns = values.column ?? [...Object.keys(COLUMNS), ...(globs.length > 0 ? [] : ['models'])];
 const published = await publishedVersions();
 const coverage = shippedCoverage(published);
-const buildsOf = (column: string): readonly string[] =>
-  column === 'headless' ? coverage.builds : column === 'terminal' ? coverage.terminalBuilds : coverage.sonnetBuilds;
+const history = new Map<string, Record<string, string>>();
 
-const questions = columns.flatMap((column) => questionsOf(column, selectRules(globs)));
-const history = await historyOf(questions, values.on ?? coverage.builds, published, (version, asked) => {
-  const isPassedOver = (question: string): boolean =>
-    coverage.builds.includes(version) && !buildsOf(question.split(' ')[0] ?? '').includes(version);
-  return measure(
-    version,
-    asked.filter((question) => !isPassedOver(question)),
-  );
-});
+async function bisected(questions: string[], builds: readonly string[]): Promise<void> {
+  if (questions.length === 0) return;
+  for (const entry of await historyOf(questions, builds, published, measure)) history.set(...entry);
+}
+
+/** A rule that fares as it does headless on each of the column's builds has no history of its own. */
+async function measureVariant(questions: string[], builds: readonly string[]): Promise<void> {
+  const usual = (question: string): Changes => changesIn(history, question.split(' ')[1] ?? '');
+  const differing = new Set<string>();
+  for (const version of questions.length > 0 ? builds : [])
+    for (const [question, answer] of await measure(version, questions))
+      if (answer !== answerOn(usual(question), version)) differing.add(question);
+  for (const question of questions) history.set(question, usual(question));
+  await bisected([...differing], builds);
+}
+
+const questionsIn = (column: string): string[] =>
+  columns.includes(column) ? questionsOf(column, selectRules(globs)) : [];
+
+await bisected([...questionsIn('headless'), ...questionsIn('models')], values.on ?? coverage.builds);
+await measureVariant(questionsIn('terminal'), values.on ?? coverage.terminalBuilds);
+await measureVariant(questionsIn(SONNET_4_6), values.on ?? coverage.sonnetBuilds);
 saveBaseline(history, coverage, races);
 if (columns.includes('models')) saveModels(history);

@@ -1,7 +1,8 @@
 import { publishedVersions } from '../harness/builds/cache.ts';
+import { answerOn, type Changes } from '../reports/shipped.ts';
 import { RULES } from '../spec/catalogue.ts';
 import { compareVersions } from '../support/version.ts';
-import { BISECTED_FROM, withAnswer } from './baseline/history.ts';
+import { BISECTED_FROM, confirmedAnswers, withAnswer } from './baseline/history.ts';
 import { measure, questionsOf } from './baseline/measure.ts';
 import { changesIn, saveBaseline, shippedCoverage } from './baseline/store.ts';
 
@@ -15,6 +16,11 @@ const history = new Map<string, Record<string, string>>();
 const steady = RULES.filter(({ race }) => !race);
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : coverage.releases;
 
+function changesFor(question: string): Changes {
+  const [column, id = ''] = question.split(' ');
+  return changesIn(history, id, column === 'terminal' ? column : undefined);
+}
+
 for (const version of wanted.toReversed()) {
   const place = coverage.releases.indexOf(version);
   if (place < 0) throw new Error(`${version} is no release from ${BISECTED_FROM} on`);
@@ -23,15 +29,17 @@ for (const version of wanted.toReversed()) {
   const questions = (isInTerminal ? ['headless', 'terminal'] : ['headless']).flatMap((column) =>
     questionsOf(column, steady),
   );
-  const answers = await measure(version, questions);
+  const answers = await confirmedAnswers(version, questions, measure, (question) =>
+    answerOn(changesFor(question), version),
+  );
   // A release with an error counts as missing, so the next start tries it again.
   if (answers.size < questions.length) continue;
-  const updates = [...answers].map(([question, answer]) => {
-    const [column, id = ''] = question.split(' ');
-    const changes = changesIn(history, id, column === 'terminal' ? column : undefined);
-    return [question, withAnswer(changes, version, answer, coverage.releases[place + 1])] as const;
-  });
-  for (const [question, changes] of updates) history.set(question, changes);
+  // Headless comes first, so that the terminal gets a history of its own only where it differs.
+  for (const question of questions) {
+    const [changes, answer = ''] = [changesFor(question), answers.get(question)];
+    if (answer !== answerOn(changes, version))
+      history.set(question, withAnswer(changes, version, answer, coverage.releases[place + 1]));
+  }
   const added = (builds: readonly string[]): string[] => [...new Set([...builds, version])].sort(compareVersions);
   coverage.builds = added(coverage.builds);
   if (isInTerminal) coverage.terminalBuilds = added(coverage.terminalBuilds);

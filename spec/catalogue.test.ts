@@ -3,7 +3,7 @@ import { parseScenario, scenarioText } from '../harness/files/scenario-file.ts';
 import { simulate } from '../model/simulate.ts';
 import { buildThatKeeps } from '../properties/counter-cases.ts';
 import { judgeScenario } from '../properties/run-scenarios.ts';
-import { changesOf, nearest, SHIPPED } from '../reports/shipped.ts';
+import { answerOn, changesOf, SHIPPED } from '../reports/shipped.ts';
 import { isVersion } from '../support/version.ts';
 import { FAMILIES, RULES, selectRules } from './catalogue.ts';
 import { judge } from './judging/judge.ts';
@@ -57,7 +57,6 @@ test('every example has a counter-case that differs from it, or a reason why it 
 });
 
 test('every rule that a build from 2.1.200 on breaks says what happens instead', () => {
-  const isBroken = ({ id }) =>
-    SHIPPED.releases.some((version) => nearest(Object.entries(changesOf(id)), version)?.[1] === 'violated');
+  const isBroken = ({ id }) => SHIPPED.releases.some((version) => answerOn(changesOf(id), version) === 'violated');
   expect(RULES.filter((rule) => !rule.instead && isBroken(rule)).map(({ id }) => id)).toEqual([]);
 });

@@ -51,6 +51,7 @@ export class Script implements TurnState {
   #filling: string | undefined;
   #sideRequests = 0;
   #ids = 0;
+  #idsBeforeTurn = 0;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -63,13 +64,14 @@ export class Script implements TurnState {
 
   get mayBeSilent(): boolean {
     const turn = this.#turn;
-    if (turn?.unprompted) return false;
+    if (turn?.unprompted && this.#ids === this.#idsBeforeTurn) return false;
     if (!turn || typedCommand(turn.say)) return true;
     return expectationsOf(turn).some(({ requested }) => requested !== undefined);
   }
 
   begin(turn: SayStep): void {
     this.turns = 1;
+    this.#idsBeforeTurn = this.#ids;
     this.#turn = turn;
     this.#moves = [...(turn.claude ?? [])];
     this.#forks.beginTurn(turn);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { historyOf, withAnswer } from './history.ts';
+import { confirmedAnswers, historyOf, withAnswer } from './history.ts';
 
 test('a fault that came and went is recorded for its own release alone', () => {
   const changes = { '2.1.200': 'holds', '2.1.300': 'violated' };
@@ -21,4 +21,12 @@ test('one bisection finds the changes of every question, past a build that answe
   expect([...history.values()]).toEqual(
     ['2.1.203', '2.1.215'].map((version) => ({ '2.1.200': 'false', [version]: 'true' })),
   );
+});
+
+test('an unexpected answer stands only if it comes again', async () => {
+  const runs = { same: ['holds'], fluke: ['violated', 'holds', 'holds'], changed: ['violated', 'violated'] };
+  const measure = async (_, asked) => new Map(asked.map((question) => [question, runs[question].shift()]));
+  const answers = await confirmedAnswers('2.1.200', Object.keys(runs), measure, () => 'holds');
+  expect(Object.fromEntries(answers)).toEqual({ same: 'holds', fluke: 'holds', changed: 'violated' });
+  expect(Object.values(runs).flat()).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { type Answers, type Measure, narrow, versionsBetween } from '../../properties/bisect.ts';
-import { nearest } from '../../reports/shipped.ts';
+import { answerOn } from '../../reports/shipped.ts';
 import { compareVersions, isBefore } from '../../support/version.ts';
 
 /** Changes before this are known only to the nearest build measured. */
@@ -44,9 +44,24 @@ export function withAnswer(
   answer: string,
   next?: string,
 ): Record<string, string> {
-  const had = next && nearest(Object.entries(changes), next)?.[1];
+  const had = next && answerOn(changes, next);
   const points = Object.entries({ ...changes, ...(had && { [next]: had }), [version]: answer }).sort(([a], [b]) =>
     compareVersions(a, b),
   );
   return Object.fromEntries(points.filter(([, own], index) => own !== points[index - 1]?.[1]));
+}
+
+/** The answers on a build. One that is not as expected is asked for again, and a third run settles a tie. */
+export async function confirmedAnswers(
+  version: string,
+  questions: string[],
+  measure: Measure,
+  expected: (question: string) => string | undefined,
+): Promise<Answers> {
+  const first = await measure(version, questions);
+  const surprising = [...first].flatMap(([question, answer]) => (answer === expected(question) ? [] : question));
+  if (surprising.length === 0) return first;
+  const second = await measure(version, surprising);
+  const disputed = surprising.filter((question) => second.get(question) !== first.get(question));
+  return disputed.length > 0 ? new Map([...first, ...(await measure(version, disputed))]) : first;
 }

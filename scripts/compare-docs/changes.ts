@@ -14,7 +14,8 @@ export function docsChanges(
 ): DocsChanges {
   const citing = new Map<string, string[]>();
   for (const { id, source, until } of rules) {
-    const key = source.kind === 'docs' && !until && `${source.page}#${source.section}`;
+    // The site keeps an apostrophe in an anchor, and mirrors drop it.
+    const key = source.kind === 'docs' && !until && `${source.page}#${source.section.replaceAll('’', '')}`;
     if (key) citing.set(key, [...(citing.get(key) ?? []), id]);
   }
   const pageOf = (key: string): string => key.split('#')[0] ?? '';

@@ -117,7 +117,7 @@ export function changelog(version: string): Basis {
 }
 
 export function urlOf(source: Source): string | undefined {
-  if (source.kind === 'docs') return `https://code.claude.com/docs/en/${source.page}#${source.section}`;
+  if (source.kind === 'docs') return `https://code.claude.com/docs/en/${source.page}#${encodeURI(source.section)}`;
   return source.kind === 'article' ? source.url : undefined;
 }
 

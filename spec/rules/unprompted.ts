@@ -1,14 +1,16 @@
-import { replacing, without } from '../judging/counter-cases.ts';
+import { allOf, replacing, withFiles, without, withStep } from '../judging/counter-cases.ts';
 import { docs, examples, type Rule } from '../judging/rule.ts';
 import { agent, invoking, marker, shows, skill } from '../language/authoring.ts';
 import type { Content } from '../language/scenario.ts';
 import { FRONTMATTER, SUBAGENT } from './sections.ts';
 
+const TASKS = '.claude/scheduled_tasks.json';
+
 /** A yearly task that is overdue, and so fires at the start. Its date of creation keeps it from expiring. */
 function scheduled(prompt: string): Record<string, Content> {
   const dates = { createdAt: Date.UTC(2100, 0), lastFiredAt: Date.UTC(2024, 5) };
   const task = { id: '0000abcd', cron: '0 0 1 1 *', prompt, recurring: true, ...dates };
-  return { '.claude/scheduled_tasks.json': JSON.stringify({ tasks: [task] }) };
+  return { [TASKS]: JSON.stringify({ tasks: [task] }) };
 }
 
 export const rules: Rule[] = [
@@ -60,6 +62,24 @@ export const rules: Rule[] = [
           'A scheduled task does not run a skill that has `disable-model-invocation`.',
           { count: { [marker('deploy')]: 0 } },
           { effect: 'high', counter: without('disable-model-invocation: true') },
+        ),
+      },
+    ],
+  })),
+  ...examples((claim) => ({
+    title: 'A forked skill as the prompt of a scheduled task',
+    terminal: true,
+    files: { ...skill('job', { header: 'context: fork' }), ...scheduled('/job') },
+    steps: [
+      {
+        say: '/job',
+        unprompted: true,
+        expect: claim(
+          'subagents.schedule-waits',
+          SUBAGENT,
+          'A scheduled task runs a forked skill in the foreground, with all its tools.',
+          { in: 'fork', offered: ['CronCreate'] },
+          { effect: 'low', counter: allOf(withFiles({ [TASKS]: null }), withStep(1, { say: '/job' })) },
         ),
       },
     ],

@@ -46,7 +46,8 @@ export class TerminalDriver implements Driver {
   /** Answers whatever dialogs and pages come first. */
   async #until(what: string, condition: () => boolean): Promise<void> {
     const screen = this.#screen;
-    const hasPanel = (): boolean => screen.input === undefined && SCREEN.panel.test(screen.text.slice(-400));
+    const hasPanel = (): boolean =>
+      screen.input === undefined && (SCREEN.panel.test(screen.text.slice(-400)) || SCREEN.tabs.test(screen.text));
     // A key that was meant for a dialog which had just closed can recall an earlier message.
     const isBlocked = (): boolean => SCREEN.blockedByInput.test(screen.text);
     for (;;) {

@@ -3,8 +3,10 @@ import { changelog, docs, examples, type Rule } from '../../judging/rule.ts';
 import { cached, control, installed, manifest, settings, skillAt } from '../../language/authoring.ts';
 import type { Content } from '../../language/scenario.ts';
 import { TOUCH, touch } from '../grants/probes.ts';
-import { loading } from './sections.ts';
+import { loading, moved, reference } from './sections.ts';
 
+const TOKEN_OPTION = { type: 'string', title: 'Token', description: 'A token', sensitive: true };
+const TRUSTED = { hasTrustDialogAccepted: true };
 const MANAGED = '<managed>/managed-settings.json';
 
 /** A plugin with one skill. */
@@ -21,6 +23,7 @@ export const rules: Rule[] = [
       ...['muted', 'all'].flatMap((name) => ['--plugin-dir', `<sandbox:above>/${name}`]),
     ],
     files: {
+      ...settings({ projects: { '<sandbox:repo>': TRUSTED, '<sandbox:above>/extra': TRUSTED } }, '~/.claude.json'),
       ...installed('kit', 'lent'),
       ...settings({ enabledPlugins: { 'kit@shop': true, 'muted@inline': false } }),
       ...settings({ enabledPlugins: { 'lent@shop': true } }, '<above>/extra/.claude/settings.json'),
@@ -47,7 +50,7 @@ export const rules: Rule[] = [
           claim(
             'plugins.enabled-by-added-folder',
             docs('permissions', 'additional-directories-grant-file-access-not-configuration'),
-            "An added folder's `enabledPlugins` brings the skills of a plugin.",
+            'The `enabledPlugins` of an added folder that is trusted brings the skills of a plugin.',
             { listed: ['lent:guide'] },
             { effect: 'low', counter: withFiles({ '<above>/extra/.claude/settings.json': '{}' }) },
           ),
@@ -81,8 +84,12 @@ export const rules: Rule[] = [
     title: "Plugins under an administrator's settings",
     files: {
       ...installed('kit'),
-      ...settings({ enabledPlugins: { 'kit@shop': true } }),
-      ...skillAt(`${cached('kit')}/skills/ship`, TOUCH),
+      ...settings({
+        enabledPlugins: { 'kit@shop': true },
+        pluginConfigs: { 'kit@shop': { options: { token: 'THE-SECRET' } } },
+      }),
+      ...skillAt(`${cached('kit')}/skills/ship`, TOUCH, 'Use ${user_config.token}.'),
+      ...manifest(cached('kit'), { name: 'kit', userConfig: { token: TOKEN_OPTION } }),
       ...plugin('~/.claude/skills/mine', 'mine', 'inner'),
       ...settings({ blockedMarketplaces: [{ source: 'skills-dir' }], allowManagedPermissionRulesOnly: true }, MANAGED),
     },
@@ -92,6 +99,13 @@ export const rules: Rule[] = [
         claude: [touch('made')],
         expect: [
           control({ invoked: ['kit:ship'] }),
+          claim(
+            'plugins.sensitive-option-stays-out',
+            moved(reference('reference-a-saved-value')),
+            "The value of a `sensitive` option is not filled into a plugin's skill.",
+            { count: { 'THE-SECRET': 0 } },
+            { effect: 'high', counter: replacing('"sensitive":true', '"sensitive":false') },
+          ),
           claim(
             'plugins.skills-folder-blocked',
             loading('skills-directory-plugins-blocked-by-managed-settings'),

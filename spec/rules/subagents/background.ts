@@ -20,7 +20,7 @@ export const rules: Rule[] = [
     steps: [
       {
         say: 'twice',
-        claude: [{ parallel: ['ONE', 'TWO'].map((args) => ({ skill: 'job', args })) }],
+        claude: [{ write: 'own.txt' }, { parallel: ['ONE', 'TWO'].map((args) => ({ skill: 'job', args })) }],
         fork: [{ bash: 'sleep 1' }],
         expect: claim(
           'subagents.second-run-waits',
@@ -56,17 +56,23 @@ export const rules: Rule[] = [
       { type: '/rewind ' },
       {
         press: ['enter'],
-        expect: claim(
-          'subagents.background-edits-stay',
-          since('2.1.218', docs('checkpointing', 'subagent-edits-not-restored')),
-          'A rewind offers to undo the edits of a fork that was waited for, and not those of one in the background.',
-          { in: 'screen', ...shows(['near.txt +1'], ['far.txt +1']) },
-          {
-            effect: 'neutral',
-            counter: IN_FOREGROUND,
-            instead: { does: 'It offers to undo both.', expect: { in: 'screen', ...shows(['2 files changed']) } },
-          },
-        ),
+        expect: [
+          control({ in: 'screen', ...shows(['own.txt +']) }, 'subagents.background-edits-stay'),
+          claim(
+            'subagents.background-edits-stay',
+            since('2.1.218', docs('checkpointing', 'subagent-edits-not-restored')),
+            'A rewind offers to undo the edits of a fork that was waited for, and not those of one in the background.',
+            { in: 'screen', ...shows(['near.txt +'], ['far.txt +']) },
+            {
+              effect: 'neutral',
+              counter: IN_FOREGROUND,
+              instead: {
+                does: 'It offers to undo neither.',
+                expect: { in: 'screen', count: { 'No code changes': 1 } },
+              },
+            },
+          ),
+        ],
       },
     ],
   })),
