@@ -5,7 +5,7 @@ import { compareVersions, isBefore } from '../support/version.ts';
 import { type Change, type Comparison, compareRuns } from './compare.ts';
 import { lastBefore, measurementOf } from './releases.ts';
 import type { Report, Result, Run } from './schema/result.ts';
-import { changesOf, isAlwaysLost, SHIPPED, type Variant } from './shipped.ts';
+import { changesOf, isAlwaysLost, SHIPPED, type Variant, variantOf } from './shipped.ts';
 import { standingOf } from './standing.ts';
 
 export const BOTH_MODES = profileOf({ mode: 'both' });
@@ -15,8 +15,8 @@ export function insteadsOf({ instead = [] }: Rule): string[] {
   return [instead].flat().map(({ does }) => does);
 }
 
-function variantOf({ modelFlag }: Profile, mode: Mode): Variant | undefined {
-  return modelFlag ? SONNET_4_6 : mode === 'terminal' ? mode : undefined;
+function variantIn({ modelFlag }: Profile, mode: Mode): Variant | undefined {
+  return modelFlag ? SONNET_4_6 : variantOf(mode);
 }
 
 /** The rate of a race is over all the builds from its promise on, so it is measured on no single one. */
@@ -30,7 +30,7 @@ function outcomeOf(
   const modes: Result['modes'] = {};
   const measured = new Set<Verdict>();
   for (const mode of modesOf(rule, profile)) {
-    const { verdict, inferred } = measurementOf(rule.id, version, variantOf(profile, mode));
+    const { verdict, inferred } = measurementOf(rule.id, version, variantIn(profile, mode));
     modes[mode] = verdict;
     if (!inferred) measured.add(verdict);
   }
@@ -76,7 +76,7 @@ export function measuredRun(rules: readonly Rule[], version: string, profile = B
 
 /** The releases in which a rule's verdict changed, oldest first. */
 export function changePoints(rule: Rule, profile: Profile): string[] {
-  const changes = modesOf(rule, profile).map((mode) => changesOf(rule.id, variantOf(profile, mode)));
+  const changes = modesOf(rule, profile).map((mode) => changesOf(rule.id, variantIn(profile, mode)));
   return [...new Set(changes.flatMap(Object.keys))].sort(compareVersions);
 }
 
@@ -104,7 +104,7 @@ export function compareMeasured(
   const after = measuredRun(rules, to, profile);
   const comparison = compareRuns(measuredRun(rules, from, profile), after, baseline);
   const dated = (change: Change): Change => {
-    const own = changesOf(change.rule, variantOf(after.subject, change.mode ?? after.subject.modes[0] ?? 'headless'));
+    const own = changesOf(change.rule, variantIn(after.subject, change.mode ?? after.subject.modes[0] ?? 'headless'));
     const all = points.get(change.rule) ?? [];
     const inMode = all.filter((release) => release in own);
     const release = (inMode.length > 0 ? inMode : all).at(isBefore(from, to) ? -1 : 0);

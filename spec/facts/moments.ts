@@ -15,6 +15,8 @@ export interface Moment<E extends Event = Event> {
   lastCompaction: number;
   lastRestart: number;
   lastClear: number;
+  /** A rewind, or a stretch that a recording lacks. */
+  lastGap: number;
 }
 
 type OfKind<K extends Event['kind']> = Extract<Event, { kind: K }>;
@@ -35,13 +37,14 @@ function worldAfter(world: World, event: Event, index: number): World | undefine
 
 export const momentsOf = perObject((trace: Trace): Moment[] => {
   let world = trace.setup && firstWorld(trace.setup);
-  let [turn, lastCompaction, lastRestart, lastClear] = [-1, -1, -1, -1];
+  let [turn, lastCompaction, lastRestart, lastClear, lastGap] = [-1, -1, -1, -1, -1];
   return trace.events.map((event, index) => {
     if (event.kind === 'message' && !event.midTurn) turn = index;
-    const moment = { event, index, world, turn, lastCompaction, lastRestart, lastClear };
+    const moment = { event, index, world, turn, lastCompaction, lastRestart, lastClear, lastGap };
     if (event.kind === 'compact') lastCompaction = index;
     else if (event.kind === 'restart') lastRestart = index;
     else if (event.kind === 'clear') lastClear = index;
+    else if (event.kind === 'gap') lastGap = index;
     world &&= worldAfter(world, event, index);
     return moment;
   });

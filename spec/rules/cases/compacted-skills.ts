@@ -1,6 +1,5 @@
 import { perObject } from '../../../support/memo.ts';
 import { type Candidate, type Compaction, cappedTokensOf, chargeOf, copiesOf, keptLength } from '../../facts/copies.ts';
-import { each } from '../../facts/moments.ts';
 import { TOTAL_BUDGET } from '../../facts/tokens.ts';
 import { type Case, type Clause, type Judge, proviso } from '../../judging/clause.ts';
 import type { InvokeEvent, Trace } from '../../language/trace.ts';
@@ -105,12 +104,12 @@ export const theNewestReturns = returnsIfItFits((trace) => compactions(trace).fl
 
 export const nothingElseReturns = proviso({
   cases: (trace) =>
-    compactions(trace).flatMap(({ index, strays, candidates }) =>
+    compactions(trace).flatMap(({ index, lastGap, strays, candidates }) =>
       strays.map(({ skill }) => ({
         index,
         skill,
         isSecond: candidates.some((other) => other.skill === skill),
-        mayBeUnseen: !trace.setup || each(trace, 'gap').some((gap) => gap.index < index),
+        mayBeUnseen: !trace.setup || lastGap >= 0,
       })),
     ),
   // A recording may lack the invocation itself. One that was rewound is left to rewind.compaction-restores-undone.

@@ -15,14 +15,11 @@ export interface Context extends Moment<ContextEvent> {
 export const contexts = perObject((trace: Trace): Context[] => {
   const all = each(trace, 'invoke').filter(({ event }) => bodyOf(event) !== undefined);
   return each(trace, 'context').flatMap((context) => {
-    const { index, lastCompaction, lastClear, event } = context;
+    const { index, lastCompaction, lastClear, lastGap, event } = context;
     if (!event.bodies) return [];
-    const lastRewind = each(trace, 'gap').findLast((gap) => gap.index < index)?.index ?? -1;
-    const loads = all.filter(
-      (load) => load.index < index && load.index > Math.max(lastCompaction, lastClear, lastRewind),
-    );
+    const loads = all.filter((load) => load.index < index && load.index > Math.max(lastCompaction, lastClear, lastGap));
     const followsClearOfSkills =
-      (all[0]?.index ?? Infinity) < lastClear && Math.max(lastCompaction, lastRewind) < lastClear;
+      (all[0]?.index ?? Infinity) < lastClear && Math.max(lastCompaction, lastGap) < lastClear;
     return { ...context, bodies: event.bodies, loads, followsClearOfSkills };
   });
 });
