@@ -1,6 +1,6 @@
 import type { Attachment, Refusal } from '../spec/language/trace.ts';
 
-// Every match on Claude Code's own words is in this file.
+// Every match on Claude Code's own words is in this file or, for its screen, in drivers/terminal/wording.ts.
 
 const REMINDER_END = /\n<\/system-reminder>(?=\s*(?:$|<system-reminder>))/;
 const LISTING_START = /(?:^|\n)The following skills are available for use with the Skill tool:\n\n/;
@@ -218,49 +218,9 @@ export function finishedTasksIn(text: string): string[] {
   return [...text.matchAll(/<task-notification>\s*<task-id>(.*?)<\/task-id>/g)].map((match) => match[1] ?? '');
 }
 
-/** Whether a line of the debug log says that the skills were read. */
-export function isScan(line: string): boolean {
-  return line.includes('getSkills returning');
-}
-
 export function isSkillQuestion(question: string): boolean {
   return question.includes('Use skill');
 }
-
-/** What the terminal shows. */
-export const SCREEN = {
-  /** The input box: a prompt sign between two rules. Its text is the first group. */
-  input: /^─{3}.*─{20}.*\n[❯>][ \u00a0]?(.*(?:\n(?!─{20}).*)*)\n─{20,}/m,
-  /** What parts a dialog from the conversation. */
-  rule: /^[─▔]{20,}.*$/m,
-  busy: /esc to interrupt|Compacting conversation|^[·✢✳✶✻✽*] \S+…/im,
-  /** The window's title while the build works. */
-  busyTitle: /^[◐◑◒◓\u2800-\u28ff]/,
-  /** One choice of a dialog: the cursor if it is there, and the words. */
-  choice: /^ +(❯ )?(?:\d\. )?((?:Yes|No|Fix with Claude|Exit and fix|Continue without)\b.*)/gm,
-  reasonField: /^No, /,
-  agreement: /^(Yes|Continue)/,
-  /** The changes to a file that a prompt shows. They are drawn late. */
-  changes: /^╌{20}[\s\S]*(?=^ Do you want to (create|make this edit|overwrite))/m,
-  /** A prompt is held back just after a key was pressed. */
-  promptToCome: /Waiting for permission/,
-  blockedByInput: /Send or clear your message to answer/,
-  permission: /Do you want to (proceed|create|make this edit|overwrite|allow)|Use skill/,
-  /** A command's own page, which Escape closes. */
-  panel: /esc to close|For more help/i,
-  /** The tabs of `/status` and `/cost`, whose last line older builds share with dialogs. */
-  tabs: /Status {2,}Config {2,}Usage/,
-  /** The first line of each message, answer, output or notice. */
-  entry: /^(?:[❯>●∷⚠]| {2}⎿).*/gm,
-  /** A command's output, or why it did not run. */
-  report:
-    /⎿|^[∷⚠]|Args from|unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/i,
-  background: /Running in the background as/,
-  /** A line of the menu of commands. */
-  menuEntry: /^ {2,}(?:❯ )?\/(\S+)(?: \(.*?\))? {2,}\S/gm,
-  highlightedEntry: /^ {2}❯ \/(\S+)/m,
-  emptyMenu: /No commands match/,
-} as const;
 
 export function isMemory(text: string): boolean {
   return text.includes('Contents of ');
@@ -274,14 +234,6 @@ export function isCutForCompaction(text: string): boolean {
 export function unrecognised(what: string): Error {
   return new Error(`the build's wording for ${what} is not recognised; this version needs a newer skill-conformance`);
 }
-
-/** The pages of `/rewind`. */
-export const REWIND = {
-  cursor: /^ +❯ /,
-  entryStart: /^[ ❯↑↓]*(\d\. )?/,
-  moreAbove: /↑ \d+ more|more above/,
-  conversationOnly: 'Restore conversation',
-} as const;
 
 const DEFERRED = /^The following deferred tools are (no longer )?.*available.*:\n((?:[\w.-]+(?:\n|$))+)/gm;
 

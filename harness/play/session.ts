@@ -33,6 +33,7 @@ import { Sandbox } from '../sandbox/sandbox.ts';
 import { slugOf } from '../transcripts/locate.ts';
 import { versionInUserAgent } from '../wording.ts';
 import { answersRequests, assertDrivable } from './abilities.ts';
+import { isNoticed, untilSaved } from './deadlines.ts';
 import { answerDialogs, DEBUG_LOG, flagsFor, sdkFlags, TERMINAL_VARIABLES, wantsLog } from './launch.ts';
 import { runPluginCommand } from './plugin-command.ts';
 import { Recorder } from './recorder.ts';
@@ -47,13 +48,6 @@ export interface PlayOptions extends Omit<Profile, 'modes'> {
   inspect?: (sandbox: Sandbox) => void | Promise<void>;
   whileIdle?: Launch['whileIdle'];
 }
-
-/** A build takes up to 4.5 s to notice a change. Silence has no event to wait for, so it needs a deadline. */
-const SILENCE_MS = 6_000;
-/** A change made before the watcher has started is missed, so one that goes unnoticed this long is made again. */
-const WATCH_MS = [10_000, 20_000];
-/** A session that was cleared or moved is saved elsewhere, so this wait needs a deadline too. */
-const [SAVE_MS, SAVE_POLL_MS] = [2_000, 20];
 
 function textsExpected(step: Step): string[] {
   const counts = expectationsOf(step).flatMap(({ count = {} }) => Object.entries(count));
@@ -267,12 +261,8 @@ class Session {
   async #quit(): Promise<void> {
     const { lastAnswer } = this.#script;
     const folder = `${HOME}/.claude/projects/${slugOf(this.#sandbox.real(this.#setup.start))}`;
-    const isSaved = (): boolean =>
-      this.#sandbox.read(`${folder}/${this.#sessionId}.jsonl`)?.includes(lastAnswer ?? '') === true;
-    if (this.#setup.terminal && lastAnswer) {
-      const looking = setInterval(() => this.#waiter.notify(), SAVE_POLL_MS);
-      await this.#whileIdle(() => this.#waiter.within(SAVE_MS, isSaved)).finally(() => clearInterval(looking));
-    }
+    const saved = (): string | null => this.#sandbox.read(`${folder}/${this.#sessionId}.jsonl`);
+    if (this.#setup.terminal && lastAnswer) await this.#whileIdle(() => untilSaved(lastAnswer, saved, this.#waiter));
     await this.#driver?.quit();
   }
 
@@ -305,13 +295,7 @@ class Session {
 
   async #writeAndWatch(step: StepOf<'write'>): Promise<void> {
     const files = changesOf(step.write);
-    const silenceExpected = expectationsOf(step).some(({ announced }) => announced === false);
-    const reloaded = await this.#whileIdle(async () => {
-      for (const deadline of silenceExpected ? [SILENCE_MS] : WATCH_MS) {
-        if (await this.#driver.announcement(() => this.#sandbox.write(files), deadline)) return true;
-      }
-      return false;
-    });
+    const reloaded = await this.#whileIdle(() => isNoticed(step, () => this.#sandbox.write(files), this.#driver));
     this.#waiter.progress();
     this.#recorder.add({ kind: 'write', files, reloaded });
   }

@@ -78,6 +78,8 @@ export const commandsOf = perObject((trace: Trace): Command[] => {
     const { event, index, turn, world } = moment;
     if (!world) break;
     if (event.kind === 'message' && event.midTurn) doubtfulTurn = turn;
+    // Left to subagents.restriction-reaches-conversation.
+    else if (event.kind === 'tool' && event.inFork && event.name === 'Skill') doubtfulTurn = turn;
     else if (event.kind === 'invoke' && event.outcome !== 'refused' && event.outcome !== 'forked') {
       const file = soleSkill(world, event.skill);
       const allowed = file && listField(file, 'allowed-tools');

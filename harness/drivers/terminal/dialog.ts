@@ -1,6 +1,6 @@
-import { SCREEN } from '../../wording.ts';
 import { DENIAL, type Launch } from '../driver.ts';
 import { KEYS, pasted, type Screen } from './screen.ts';
+import { SCREEN } from './wording.ts';
 
 /** A new dialog takes no answer for a moment. After this long with no effect, the answer is given again. */
 const ANSWER_RETRY_MS = 150;

@@ -2,11 +2,11 @@ import { watch } from 'node:fs';
 import { typedCommand } from '../../../spec/language/scenario.ts';
 import { Unobservable } from '../../../spec/language/subject.ts';
 import type { ShownEvent } from '../../../spec/language/trace.ts';
-import { isScan, SCREEN } from '../../wording.ts';
 import type { Driver, Launch, TurnState } from '../driver.ts';
 import { answerDialog, dialogOn } from './dialog.ts';
 import { rewindTo } from './rewind.ts';
 import { KEYS, openScreen, pasted, type Screen } from './screen.ts';
+import { isScan, SCREEN } from './wording.ts';
 
 /** The menu is drawn some frames after the text. */
 const MENU_DEADLINE_MS = 5_000;

@@ -1,7 +1,7 @@
 import { OffScript } from '../../../spec/language/subject.ts';
-import { REWIND, SCREEN } from '../../wording.ts';
 import type { Waiter } from '../driver.ts';
 import { KEYS, type Screen } from './screen.ts';
+import { REWIND, SCREEN } from './wording.ts';
 
 /** A longer message is cut short in the list. */
 const SHOWN_OF_MESSAGE = 60;

@@ -5,8 +5,8 @@ import { Unobservable } from '../../../spec/language/subject.ts';
 import { messageOf } from '../../../support/errors.ts';
 import { assertOpen, hold } from '../../lifetime.ts';
 import { stopperOf } from '../../process-group.ts';
-import { SCREEN } from '../../wording.ts';
 import { crashOf, type Launch, type Waiter } from '../driver.ts';
+import { SCREEN } from './wording.ts';
 
 /** Tall enough that a step never scrolls. On a wider screen, builds open a panel beside the conversation. */
 const SIZE = { cols: 120, rows: 200 };

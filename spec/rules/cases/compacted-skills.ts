@@ -1,5 +1,6 @@
 import { perObject } from '../../../support/memo.ts';
 import { type Candidate, type Compaction, cappedTokensOf, chargeOf, copiesOf, keptLength } from '../../facts/copies.ts';
+import { momentsOf } from '../../facts/moments.ts';
 import { TOTAL_BUDGET } from '../../facts/tokens.ts';
 import { type Case, type Clause, type Judge, proviso } from '../../judging/clause.ts';
 import type { InvokeEvent, Trace } from '../../language/trace.ts';
@@ -104,12 +105,12 @@ export const theNewestReturns = returnsIfItFits((trace) => compactions(trace).fl
 
 export const nothingElseReturns = proviso({
   cases: (trace) =>
-    compactions(trace).flatMap(({ index, lastGap, strays, candidates }) =>
+    compactions(trace).flatMap(({ index, strays, candidates }) =>
       strays.map(({ skill }) => ({
         index,
         skill,
         isSecond: candidates.some((other) => other.skill === skill),
-        mayBeUnseen: !trace.setup || lastGap >= 0,
+        mayBeUnseen: !trace.setup || momentsOf(trace)[index]?.lastGap !== -1,
       })),
     ),
   // A recording may lack the invocation itself. One that was rewound is left to rewind.compaction-restores-undone.

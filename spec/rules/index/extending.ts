@@ -10,6 +10,7 @@ import { rules as skillsMenu } from '../skills-menu.ts';
 import { rules as background } from '../subagents/background.ts';
 import { rules as forkedSkills } from '../subagents/forked-skills.ts';
 import { rules as subagentLimits } from '../subagents/limits.ts';
+import { rules as reach } from '../subagents/reach.ts';
 import { rules as subagents } from '../subagents/skills.ts';
 
 export const EXTENDING: Rule[][] = [
@@ -25,4 +26,5 @@ export const EXTENDING: Rule[][] = [
   sources,
   background,
   subagentLimits,
+  reach,
 ];
