@@ -68,7 +68,7 @@ function survey(file: string): SessionFile {
         found.isSubagent = found.isSession && /"isSidechain":\s*true/.test(line);
         isHeadless = /"entrypoint":\s*"(?!cli")/.test(line);
       }
-      if ((listings[0] ?? Infinity) > end) return;
+      if (listings.length === 0 || (listings[0] ?? 0) > end) return;
       while ((listings[0] ?? Infinity) <= end) listings.shift();
       const attachment = parsed(lines.subarray(start, end))?.attachment;
       if (attachment?.type === 'skill_listing') addUndescribed(undescribed, descriptionsIn(attachment));
@@ -116,18 +116,22 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
     const { uses, listings } = skillSigns(lines);
     const signs = [...uses, ...listings].sort((a, b) => a - b);
     let sign = 0;
-    let lastReply: [start: number, end: number] | undefined;
+    let [replyStart, replyEnd] = [0, 0];
     const noteActivity = (): void => {
-      if (lastReply) builder.timeline.lastActivity = timeIn(lines.subarray(...lastReply));
-      lastReply = undefined;
+      if (replyEnd > 0) builder.timeline.lastActivity = timeIn(lines.subarray(replyStart, replyEnd));
+      replyEnd = 0;
     };
     eachLine(lines, (start, end, whole) => {
       number++;
       if (start === end) return;
-      const namesSkill = (signs[sign] ?? Infinity) < end;
-      while ((signs[sign] ?? Infinity) < end) sign++;
+      const namesSkill = sign < signs.length && (signs[sign] ?? 0) < end;
+      while (sign < signs.length && (signs[sign] ?? 0) < end) sign++;
       const kind = whole ? bulkKind(lines, start, end) : undefined;
-      if (kind === 'reply') [lastReply, found.isSession] = [[start, end], true];
+      if (kind === 'reply') {
+        replyStart = start;
+        replyEnd = end;
+        found.isSession = true;
+      }
       const reply = always && kind === 'reply' ? lines.subarray(start, end) : undefined;
       if (reply) model = modelIn(reply) ?? model;
       if (kind === 'reply' && !namesSkill && !builder.isWaiting && !reply?.includes('"file_path"'))

@@ -120,10 +120,10 @@ const KIND =
 /** What the start of a line says it is, if that is a kind that matters only where it names a skill. Most bytes are in such lines. */
 export function bulkKind(lines: Buffer, start: number, end: number): 'reply' | 'other' | undefined {
   const head = lines.toString('latin1', start, Math.min(end, start + HEAD_LENGTH));
-  const [, kind, key] = KIND.exec(head) ?? [];
-  if (key) return head.includes('"attachment"') ? undefined : 'reply';
-  if (kind === 'assistant' || kind === 'tool_result') return 'reply';
-  return kind ? 'other' : undefined;
+  const match = KIND.exec(head);
+  if (!match) return undefined;
+  if (match[2]) return head.includes('"attachment"') ? undefined : 'reply';
+  return match[1] === 'assistant' || match[1] === 'tool_result' ? 'reply' : 'other';
 }
 
 export function isAboutCompaction(line: Buffer): boolean {

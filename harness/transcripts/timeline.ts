@@ -26,7 +26,7 @@ export class Timeline {
   readonly #prompts = new Map<string, number>();
 
   add<E extends Event>(event: E): Placed<E> {
-    const placed = { line: this.line, uuid: this.record.uuid, version: this.version, ...event };
+    const placed = Object.assign({ line: this.line, uuid: this.record.uuid, version: this.version }, event);
     this.events.push(placed);
     this.weight += EVENT_WEIGHT;
     return placed;
@@ -43,16 +43,19 @@ export class Timeline {
   /** Moves on to a record, and tells whether another process wrote it. */
   moveTo(record: TranscriptRecord, line: number): boolean {
     const { version, sessionId, attachment } = record;
-    [this.record, this.line] = [record, line];
+    this.record = record;
+    this.line = line;
     this.weight += EVENT_WEIGHT / 4;
-    const own = typeof version === 'string' && isVersion(version) ? version : this.version;
+    const own = version !== this.version && typeof version === 'string' && isVersion(version) ? version : this.version;
     const isRestart =
       this.hasExited ||
       attachment?.hookName === 'SessionStart:resume' ||
       Boolean(this.version && own !== this.version) ||
       Boolean(this.#sessionId && sessionId && sessionId !== this.#sessionId);
     if (isRestart && this.events.at(-1)?.kind !== 'restart') this.add({ kind: 'restart' });
-    [this.version, this.#sessionId, this.hasExited] = [own, sessionId ?? this.#sessionId, false];
+    this.version = own;
+    this.#sessionId = sessionId ?? this.#sessionId;
+    this.hasExited = false;
     return isRestart;
   }
 

@@ -1,4 +1,3 @@
-import { replaceCommands } from '../../model/skills/injection.ts';
 import type { Answer } from '../../reports/schema/explanation.ts';
 import { neverLoaded } from './diagnoses/absence.ts';
 import type { Case, Diagnosis } from './diagnoses/case.ts';
@@ -12,7 +11,7 @@ import {
 } from './diagnoses/context.ts';
 import { found } from './diagnoses/findings.ts';
 import { forked, notYetLoaded, refused, waitsForFile } from './diagnoses/loading.ts';
-import { changedText } from './diagnoses/text.ts';
+import { changedText, commandsNotRun, hasCommands } from './diagnoses/text.ts';
 import { droppedDescription, hiding, notListed } from './diagnoses/visibility.ts';
 
 /** The gravest first. */
@@ -30,6 +29,7 @@ const DIAGNOSES: Diagnosis[] = [
   droppedDescription,
   forked,
   changedText,
+  commandsNotRun,
   supportingFileGone,
   oldArguments,
   ignoredModel,
@@ -48,7 +48,6 @@ function allIsWell({ name, skill, history, text, events, showsListing }: Case): 
       remedy: 'If Claude does not follow it, word it as standing instructions, or enforce it with a hook.',
       basis: history?.compaction?.isGuessed || history?.pause ? 'guess' : 'session',
     };
-  const body = skill?.document.body ?? '';
   const mayBeForgotten =
     skill &&
     waitsForFile(skill) &&
@@ -59,8 +58,7 @@ function allIsWell({ name, skill, history, text, events, showsListing }: Case): 
       : 'By the files, it loads and is listed to Claude.',
     mayBeForgotten && 'If the session was resumed since, it must first be loaded again by the use of a file.',
     skill?.forks && 'It runs as a fork.',
-    replaceCommands(body, () => '') !== body &&
-      'The commands in its text were not tried: if one fails, Claude gets none of it.',
+    skill && hasCommands(skill) && 'The commands in its text were not tried: if one fails, Claude gets none of it.',
   ];
   return {
     state: 'available',

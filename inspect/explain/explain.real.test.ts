@@ -46,6 +46,7 @@ const kit = (folder, values) => ({
 const KIT_ON = settings({ enabledPlugins: { 'kit@shop': true } });
 const kitWorks = { ...works, claude: invoking('kit:it') };
 const denying = { ...skill('it'), ...settings({ permissions: { deny: ['Skill(it)'] } }) };
+const SUM = "Sum: !`echo 'a'-b`";
 const USER_SETTINGS = '~/.claude/settings.json';
 
 // Each case: the state, words of the answer, a session, and the steps that carry out the remedy and show that it works.
@@ -308,6 +309,30 @@ const CASES = [
     'cannot be read',
     { files: { '.claude/skills/it/SKILL.md/': '' }, steps: [hello] },
     [{ write: { '.claude/skills/it/SKILL.md': null }, reload: false }, ...reloading(skill('it'), works)],
+  ],
+  [
+    'command-fails',
+    'safety check',
+    {
+      files: { ...skill('it', { folder: 'pkg', body: SUM }), 'pkg/file': 'x' },
+      steps: [reading('pkg/file'), { say: '/it' }],
+    },
+    reloading({ 'pkg/.claude': null, ...skill('it', { body: SUM }) }, { say: '/it', expect: shows(['Sum: a-b']) }),
+  ],
+  [
+    'command-fails',
+    'disableSkillShellExecution',
+    { files: { ...skill('it', { body: SUM }), ...settings({ disableSkillShellExecution: true }) }, steps: [hello] },
+    changing(settings({}), fresh, { ...callIt, expect: shows(['Sum: a-b']) }),
+  ],
+  [
+    'command-fails',
+    'not run again',
+    {
+      files: { ...skill('it', { body: [{ fill: 30_000 }, '\n!`cat state`'] }), state: 'OLD' },
+      steps: [callIt, ...compaction, { write: { state: 'STATE-NEW' }, reload: false }, callIt],
+    },
+    [{ say: '/it', expect: shows(['STATE-NEW']) }],
   ],
   ['hidden', 'A deny rule', { files: denying, steps: [hello] }, [typed], { claude: invoking('it') }],
   ['hidden', 'A deny rule', { files: denying, steps: [hello] }, changing(settings({}), fresh, works)],

@@ -172,6 +172,17 @@ test.each([
     amongReads('2.1.261').exit().say().reply(),
     { state: 'in-context' },
   ],
+  [
+    'brought back with the arguments of a rewound call',
+    used()
+      .say()
+      .invoke('it', 'BODY-it.\n\nARGUMENTS: old', 'old')
+      .rewind(9)
+      .say()
+      .compact({ it: 'BODY-it.\n\nARGUMENTS: old' })
+      .reply(),
+    { state: 'old-arguments' },
+  ],
   ['listed before a compaction', listed('2.1.240').compact().reply(), { state: 'not-listed' }],
   [
     'listed by name alone',

@@ -15,6 +15,8 @@ export interface History {
   /** Its latest invocation that ran, and a later one that did not. */
   invocation?: InvokeEvent & RecordedEvent;
   refusal?: InvokeEvent & RecordedEvent;
+  /** A later one that a rewind took back. A compaction still attaches its text. */
+  undone?: InvokeEvent & RecordedEvent;
   /** Its texts in the context, oldest first. */
   texts: readonly string[];
   /** A pause that, if it was a resume, has taken its latest text. */
@@ -60,7 +62,8 @@ function noteInvocation(history: History, event: InvokeEvent & RecordedEvent): v
   history.timeline.push({ what: event.outcome === 'refused' ? 'refused' : 'invoked', line: event.line, detail });
   if (event.outcome === 'refused') history.refusal = event;
   else Object.assign(history, { invocation: event, refusal: undefined, incidents: [] });
-  if (typeof event.outcome === 'object') Object.assign(history, { harm: undefined, compaction: undefined });
+  if (typeof event.outcome === 'object')
+    Object.assign(history, { harm: undefined, compaction: undefined, undone: undefined });
 }
 
 function noteCompaction(
@@ -125,13 +128,12 @@ export function historyOf(recorded: readonly RecordedEvent[]): SessionHistory {
     } else if (event.kind === 'restart')
       for (const { timeline } of skills.values())
         timeline.push({ what: 'resumed', line, detail: 'the session goes on in a new process' });
-    for (const undone of event.undone ?? [])
-      if (undone.kind === 'invoke')
-        of(undone.skill).timeline.push({
-          what: 'rewound',
-          line,
-          detail: `its invocation at line ${undone.line} was taken back`,
-        });
+    for (const undone of event.undone ?? []) {
+      if (undone.kind !== 'invoke') continue;
+      const history = of(undone.skill);
+      history.timeline.push({ what: 'rewound', line, detail: `its invocation at line ${undone.line} was taken back` });
+      if (bodyOf(undone) !== undefined) history.undone = undone;
+    }
     for (const incident of standing) {
       const { kind, cause, skill } = incident;
       if (kind === 'modelIgnored' || kind === 'deniedUnderGrant') of(skill).incidents.push(incident);

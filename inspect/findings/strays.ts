@@ -92,10 +92,6 @@ function skillsAt(disk: Disk, path: string, depth = 1): Stray[] {
     : [];
 }
 
-function skillsIn(disk: Disk, folder: string): Stray[] {
-  return disk.list(folder).flatMap((name) => (isHidden(name) ? [] : skillsAt(disk, `${folder}/${name}`)));
-}
-
 function commandsIn(disk: Disk, folder: string, depth = 1): Stray[] {
   const names = disk.list(folder).filter((name) => !isHidden(name));
   const hider = names.find((name) => name.toLowerCase() === 'skill.md');
@@ -129,12 +125,15 @@ function commandsIn(disk: Disk, folder: string, depth = 1): Stray[] {
 }
 
 /** The skills and commands of a `.claude` or a plugin, and of the folders in it that are nearly named right. */
-function straysIn(disk: Disk, owner: string): Stray[] {
+function straysIn(disk: Disk, owner: string, loaded: ReadonlySet<string>): Stray[] {
+  const skillsIn = (folder: string): Stray[] =>
+    disk
+      .list(folder)
+      .filter((name) => !isHidden(name) && !loaded.has(`${folder}/${name}/SKILL.md`))
+      .flatMap((name) => skillsAt(disk, `${folder}/${name}`));
   return disk.list(owner).flatMap((name) => {
     const folder = `${owner}/${name}`;
-    const [right, find] = NEAR_SKILLS.test(name)
-      ? (['skills', skillsIn] as const)
-      : (['commands', commandsIn] as const);
+    const right = NEAR_SKILLS.test(name) ? 'skills' : 'commands';
     if (!NEAR_SKILLS.test(name) && !NEAR_COMMANDS.test(name)) {
       const file = name === 'SKILL.md' ? folder : `${folder}/SKILL.md`;
       const remedy = 'Move it to skills/NAME/SKILL.md in the same .claude.';
@@ -152,7 +151,7 @@ function straysIn(disk: Disk, owner: string): Stray[] {
             message: `The folder must be named ${right}, not ${name}.`,
             remedy: `Rename it to ${right}.`,
           };
-    return find(disk, folder).map((stray) => ({ ...stray, ...told }));
+    return (right === 'skills' ? skillsIn(folder) : commandsIn(disk, folder)).map((stray) => ({ ...stray, ...told }));
   });
 }
 
@@ -191,9 +190,9 @@ export function straysOf(survey: Survey): Finding[] {
     ...roots.flatMap((root) => [root, `${root}/.claude-plugin`]),
   ];
   const strays = [
-    ...[...new Set(owners)].flatMap((owner) => straysIn(disk, owner)),
+    ...[...new Set(owners)].flatMap((owner) => straysIn(disk, owner, paths)),
     ...nestedFolders.flatMap((folder) =>
-      straysIn(disk, `${folder}/.claude`).map((stray) => nestedStray(survey, folder, stray)),
+      straysIn(disk, `${folder}/.claude`, paths).map((stray) => nestedStray(survey, folder, stray)),
     ),
   ].filter(({ file }) => !paths.has(file));
   // What a link brings in is loaded, though under one name only.

@@ -1,6 +1,7 @@
 import type { RecordedTrace } from '../../harness/transcripts/read-session.ts';
 import { RESUMES_EVERY_BRANCH, type RecordedEvent } from '../../harness/transcripts/records.ts';
 import { isCutForCompaction } from '../../harness/wording.ts';
+import { NOT_RUN, SHELL_DISABLED } from '../../model/skills/injection.ts';
 import type { Cause, IncidentKind } from '../../reports/schema/replay.ts';
 import { covers } from '../../spec/facts/permissions.ts';
 import { tokensOf } from '../../spec/facts/tokens.ts';
@@ -53,6 +54,12 @@ export function isModelIgnored({ asked, replied }: NonNullable<InvokeEvent['mode
   return name && replied?.includes('claude') ? !replied.includes(name) : undefined;
 }
 
+/** A skill about Claude Code may quote a notice, as code. */
+export function whyNotRun(text: string): 'policy' | 'unreviewed' | undefined {
+  const has = (notice: string): boolean => text.includes(notice) && !text.includes(`\`${notice}`);
+  return has(SHELL_DISABLED) ? 'policy' : has(NOT_RUN) ? 'unreviewed' : undefined;
+}
+
 function grants({ granted = [] }: InvokeEvent, { name, input }: ToolEvent): boolean {
   if (name !== 'Bash') return granted.includes(name);
   return /^[\w./-]+( [\w./=:-]+)*$/.test(input) && granted.some((rule) => covers(rule, input));
@@ -84,8 +91,8 @@ class Follower {
     for (const [index, event] of trace.events.entries()) {
       this.#place = { index, event };
       // It is the new process that reads the transcript.
-      const isOld = (): boolean => isBefore(trace.events[index + 1]?.version ?? '0', RESUMES_EVERY_BRANCH);
-      if (event.kind.endsWith('restart') && this.unlinked.size > 0 && isOld()) this.#paused(event);
+      const isPause = this.unlinked.size > 0 && event.kind.endsWith('restart');
+      if (isPause && isBefore(trace.events[index + 1]?.version ?? '0', RESUMES_EVERY_BRANCH)) this.#paused(event);
       this.#take(event, repeatAt.get(index), budgetAt.get(index));
     }
   }
@@ -137,6 +144,8 @@ class Follower {
     this.#turn.push({ event, index });
     if (model && isModelIgnored(model)) this.#note('modelIgnored', skill);
     if (body === undefined) return;
+    const cause = whyNotRun(body);
+    if (cause) this.#note('commandsNotRun', skill, { cause });
     const mayBeGone = (): boolean => !!this.unlinked.get(skill)?.some(({ text, pause }) => pause && text === body);
     if (mayBeGone() && whyTwice(event, repeat).cause === 'resume') this.#passedOver(skill);
     const texts = this.texts.get(skill) ?? [];

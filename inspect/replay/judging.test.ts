@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { scratchFile } from '../../harness/testing/scratch.ts';
 import { Transcript } from '../../harness/testing/transcripts.ts';
+import { SHELL_DISABLED } from '../../model/skills/injection.ts';
 import { SONNET_4_6 } from '../../spec/language/profile.ts';
 import { auditFile } from './audit.ts';
 import { JUDGES } from './judging.ts';
@@ -80,6 +81,16 @@ test('a text that comes again after a resume passed over it was lost, and not se
   const { skills, divergences } = summarise([audited(amongCalls().pause().say().invoke('other', 'more').reply())]);
   expect(skills[0]).toMatchObject({ name: 'other', lost: 1, sentTwice: 0 });
   expect(divergences).toMatchObject([{ rule: 'resume.parallel-body-stays', likely: true, known: true }]);
+});
+
+test("a notice in place of a command's output is told, and a quotation of one is not", () => {
+  const transcript = used()
+    .invoke('off', `Branch: ${SHELL_DISABLED}`)
+    .invoke('manual', `It says \`${SHELL_DISABLED}\``);
+  const { skills } = summarise([audited(transcript)]);
+  expect(skills.filter(({ commandsNotRun }) => commandsNotRun)).toMatchObject([
+    { name: 'off', causes: [{ cause: 'policy' }] },
+  ]);
 });
 
 test('a second copy counts though a rewind took it back', () => {

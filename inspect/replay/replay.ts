@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { inThreads, sharedCounter, yieldNowAndThen } from '../../properties/threads.ts';
 import type { ReplayResult, SkillTotals } from '../../reports/schema/replay.ts';
 import { firstOfEach } from '../../support/lists.ts';
-import { type Audit, auditShare } from './audit.ts';
+import type { Audit } from './audit.ts';
 
 /** Less is read before another thread has started. */
 const BYTES_A_THREAD = 150_000_000;
@@ -24,6 +24,8 @@ export async function auditFiles(files: readonly string[], onProgress: (done: nu
   const threads = threadsFor(files);
   const counter = sharedCounter();
   const elsewhere = inThreads<Audit[]>('#replay-worker', Math.max(0, threads - 1), { files, counter });
+  // The other threads start while this one loads the rules.
+  const { auditShare } = await import('./audit.ts');
   const audits: Audit[] = [];
   for (const audit of auditShare(files, counter)) {
     audits.push(audit);
@@ -54,6 +56,7 @@ function totalsOf(audits: readonly Audit[]): SkillTotals[] {
       undescribed: 0,
       modelIgnored: 0,
       deniedUnderGrant: 0,
+      commandsNotRun: 0,
     };
     if (!totals.has(name)) totals.set(name, { name, ...counts, tokensWasted: 0, tokensLost: 0, causes: [] });
     return totals.get(name) as SkillTotals;

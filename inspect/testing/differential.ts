@@ -81,6 +81,14 @@ function checkReplay(names, events, session, tally) {
     known ? [] : `replay blames ${rule}, which this version keeps`,
   );
   tally('divergences', divergences.length);
+  const relisted = events.flatMap(({ kind }, index) =>
+    kind === 'compact' ? events.slice(index).find((later) => later.kind === 'context').listed.length > 0 : [],
+  );
+  const finding = audit.findings['survival.listing-sent-again'];
+  const isRight =
+    { holds: !relisted.includes(false), absent: relisted.length === 0, unseen: true }[finding] ??
+    relisted.includes(false);
+  if (!isRight) wrong.push(`replay has survival.listing-sent-again as ${finding}`);
   for (const name of names) {
     const reported = skills.find((skill) => skill.name === name) ?? {};
     const { refusedToClaude, ...shown } = totalsOf(name, events);

@@ -2,7 +2,8 @@ import type { Proof } from '../../spec/judging/proof.ts';
 import type { SubjectInfo } from '../../spec/language/subject.ts';
 import type { Refusal } from '../../spec/language/trace.ts';
 
-export type IncidentKind = 'invoked' | 'refused' | 'cut' | 'lost' | 'sentTwice' | 'modelIgnored' | 'deniedUnderGrant';
+export type IncidentKind =
+  'invoked' | 'refused' | 'cut' | 'lost' | 'sentTwice' | 'modelIgnored' | 'deniedUnderGrant' | 'commandsNotRun';
 
 export type Cause =
   | Refusal
@@ -14,7 +15,9 @@ export type Cause =
   | 'old-build'
   | 'one-reply'
   | 'earlier-rendering'
-  | 'build';
+  | 'build'
+  | 'policy'
+  | 'unreviewed';
 
 /** What happened to one skill, over all the sessions. */
 export interface SkillTotals extends Record<IncidentKind, number> {

@@ -14,6 +14,7 @@ const KINDS: Record<IncidentKind, string> = {
   sentTwice: 'sent twice',
   modelIgnored: 'its `model` was not used',
   deniedUnderGrant: 'a call that it allows was denied',
+  commandsNotRun: 'its commands were not run',
 };
 
 export const CAUSES: Record<Cause, string> = {
@@ -32,6 +33,8 @@ export const CAUSES: Record<Cause, string> = {
   'old-build': 'builds before 2.1.202 always add the text',
   'one-reply': 'both calls were in one reply',
   'earlier-rendering': 'only the latest copy is compared',
+  policy: 'disableSkillShellExecution is set',
+  unreviewed: "the session's safety check does not review a skill's commands",
   build: 'a known fault of this version, unless settings that a recording does not show rule it out',
 };
 

@@ -82,8 +82,9 @@ export const supportingFileGone: Diagnosis = ({ text = '', events }) => {
 };
 
 export const oldArguments: Diagnosis = ({ name, history, text }) => {
-  const args = history?.invocation?.args?.trim();
-  const { compaction, invocation } = history ?? {};
+  const { compaction, undone } = history ?? {};
+  const invocation = undone && undone.line < (compaction?.line ?? 0) ? undone : history?.invocation;
+  const args = invocation?.args?.trim();
   if (!args || !compaction || !text?.includes(args) || compaction.spared?.includes(text)) return undefined;
   return (
     (invocation?.line ?? 0) < compaction.line && {

@@ -1,8 +1,12 @@
 import { baseDirectoryOf, isCutForCompaction } from '../../../harness/wording.ts';
-import { replaceCommands } from '../../../model/skills/injection.ts';
+import { inject, replaceCommands } from '../../../model/skills/injection.ts';
 import type { Skill } from '../../../model/skills/skill.ts';
+import { CAUSES } from '../../../reports/views/replay.ts';
+import { whyNotRun } from '../../replay/incidents.ts';
 import type { Diagnosis } from './case.ts';
 import { answerOf, hasStruck } from './findings.ts';
+
+export const hasCommands = ({ document: { body } }: Skill): boolean => replaceCommands(body, () => '') !== body;
 
 const GAP = '\0';
 /** Whatever any build may fill in. A named argument looks like a shell variable, so every one of those is a gap too. */
@@ -47,4 +51,23 @@ export const changedText: Diagnosis = (question) => {
     remedy,
     basis: 'session',
   };
+};
+
+const REMEDIES = {
+  policy: 'Remove disableSkillShellExecution from your settings, or have the text tell Claude to run the command.',
+  unreviewed:
+    "Have the text tell Claude to run the command. If the skill is nested, move it to the start folder's .claude/skills.",
+};
+
+export const commandsNotRun: Diagnosis = ({ name, skill, text, history, inventory: { host } }) => {
+  if (!skill || !hasCommands(skill)) return undefined;
+  const state = 'command-fails';
+  if (text !== undefined && history?.invocation?.reloaded) {
+    const answer = `At line ${history.invocation.line} its commands were not run again: Claude got its earlier text, with their old output.`;
+    return { state, answer, remedy: `Type /${name}.`, basis: 'session' };
+  }
+  const cause = whyNotRun(text ?? inject(host, skill, skill.document.body, () => '') ?? '');
+  if (!cause) return undefined;
+  const answer = `Claude gets a notice in place of the output of its commands: ${CAUSES[cause]}.`;
+  return { state, answer, remedy: REMEDIES[cause], basis: text === undefined ? 'files' : 'session' };
 };

@@ -4,14 +4,14 @@ import { judge } from '../../../spec/judging/judge.ts';
 import { familyOf } from '../../../spec/judging/rule.ts';
 import { bodyOf } from '../../../spec/language/trace.ts';
 import { followed } from '../incidents.ts';
-import type { RecordingJudge, Sighting } from './judge.ts';
+import { eventsOf, type RecordingJudge, type Sighting } from './judge.ts';
 
 function isHidden(family: string, trace: RecordedTrace): boolean {
   const { hiddenCompactions, repeats } = copiesOf(trace);
-  if (trace.events.some((event) => event.kind === 'gap' && !event.undone)) return true;
+  if (eventsOf(trace, 'gap').some(({ event }) => !event.undone)) return true;
   if (family === 'dedup') return repeats.some(({ previous }) => previous.state === 'unknown');
-  const first = trace.events.findIndex((event) => event.kind === 'invoke' && bodyOf(event) !== undefined);
-  return first >= 0 && hiddenCompactions.some(({ index }) => index > first);
+  const first = eventsOf(trace, 'invoke').find(({ event }) => bodyOf(event) !== undefined)?.index ?? Infinity;
+  return hiddenCompactions.some(({ index }) => index > first);
 }
 
 /** The invariants about copies and the budget read a recording as they read any trace. */
@@ -37,7 +37,7 @@ export const parallelTextStays: RecordingJudge = (trace) => {
         }
       : [],
   );
-  const first = trace.events.findIndex((event) => event.kind === 'invoke' && (event.isUnlinked || event.batch));
-  const isResumed = first >= 0 && trace.events.findLastIndex(({ kind }) => kind === 'restart') > first;
+  const first = eventsOf(trace, 'invoke').find(({ event }) => event.isUnlinked || event.batch)?.index ?? Infinity;
+  const isResumed = eventsOf(trace, 'restart').some(({ index }) => index > first);
   return isResumed || hasDoubt ? [...losses, 'unseen'] : losses;
 };

@@ -4,6 +4,7 @@ import { shippedVerdict } from '../../../reports/shipped.ts';
 import type { Rule } from '../../../spec/judging/rule.ts';
 import type { Violation } from '../../../spec/judging/verdict.ts';
 import type { Event } from '../../../spec/language/trace.ts';
+import { perObject } from '../../../support/memo.ts';
 
 /** One case of a rule in a recording. `unseen` may have been one, or has an outcome that the recording does not show. */
 export type Sighting = Violation | 'holds' | 'unseen';
@@ -11,8 +12,19 @@ export type Sighting = Violation | 'holds' | 'unseen';
 /** No sighting at all means that the rule's case did not occur. */
 export type RecordingJudge = (trace: RecordedTrace, rule: Rule) => Sighting[];
 
-export function eventsOf<K extends Event['kind']>({ events }: RecordedTrace, kind: K): (RecordedEvent & { kind: K })[] {
-  return events.filter((event): event is RecordedEvent & { kind: K } => event.kind === kind);
+export type Indexed<K extends Event['kind']> = { event: RecordedEvent & { kind: K }; index: number };
+
+const byKind = perObject(({ events }: RecordedTrace) => {
+  const kinds: Partial<Record<Event['kind'], { event: RecordedEvent; index: number }[]>> = {};
+  events.forEach((event, index) => {
+    kinds[event.kind] ??= [];
+    kinds[event.kind]?.push({ event, index });
+  });
+  return kinds;
+});
+
+export function eventsOf<K extends Event['kind']>(trace: RecordedTrace, kind: K): Indexed<K>[] {
+  return (byKind(trace)[kind] ?? []) as Indexed<K>[];
 }
 
 /** Whether the version that recorded an event is known to break a rule. */

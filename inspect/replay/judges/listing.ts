@@ -14,7 +14,7 @@ const SLACK = 1_000;
 /** Judges the listings of a recording. One that has none may be of a build that records none. */
 function onListings(judge: (listings: Listing[], trace: RecordedTrace) => Sighting[]): RecordingJudge {
   return (trace) => {
-    const listings = eventsOf(trace, 'listing');
+    const listings = eventsOf(trace, 'listing').map(({ event }) => event);
     return listings.length > 0 ? judge(listings, trace) : ['unseen'];
   };
 }
@@ -54,14 +54,14 @@ export const namesEverySkill = onListings((listings, { events }) =>
   }),
 );
 
-/** For each event of a kind that follows a listing: that listing, and the events up to the next of that kind. */
+/** For each event of a kind: the first listing that Claude then has, and the events up to the next of that kind. */
 function stretchesAfter(kind: 'compact' | 'restart', { events }: RecordedTrace) {
-  const stretches: { start: RecordedEvent; index: number; before: Listing; after: RecordedEvent[] }[] = [];
+  const stretches: { start: RecordedEvent; index: number; before?: Listing; after: RecordedEvent[] }[] = [];
   let before: Listing | undefined;
   let after: RecordedEvent[] = [];
   for (const [index, event] of events.entries()) {
     if (event.kind === kind || event.kind === 'compact' || event.kind === 'gap') after = [];
-    if (event.kind === kind && before) stretches.push({ start: event, index, before, after });
+    if (event.kind === kind) stretches.push({ start: event, index, before, after });
     else after.push(event);
     if (event.kind === 'listing') before ??= event;
     else if (event.kind === 'gap' || (event.kind === 'compact' && !event.kept?.includes(before?.uuid ?? '')))
@@ -78,24 +78,25 @@ function firstTurnOf(events: RecordedEvent[]): RecordedEvent[] | undefined {
 
 const isListing = (event: RecordedEvent): event is Listing => event.kind === 'listing';
 
-export const isSentAfterCompaction = onListings((_, trace) =>
+export const isSentAfterCompaction: RecordingJudge = (trace) =>
   stretchesAfter('compact', trace).flatMap(({ start, index, before, after }): Sighting | [] => {
     const turn = firstTurnOf(after);
+    if (!before) return 'unseen';
     if (start.kept?.includes(before.uuid ?? '')) return [];
     if ((turn ?? after).some(isListing)) return 'holds';
     return turn && !after.some(isListing)
       ? { events: [index], expected: 'the listing is sent again', seen: 'Claude is told of no skill' }
       : 'unseen';
-  }),
-);
+  });
 
 /** A reload of skills or plugins may list everything again too, and a recording need not show one. */
-export const isNotRepeatedAtResume = onListings((_, trace) =>
-  stretchesAfter('restart', trace).map(({ before, after }) => {
+export const isNotRepeatedAtResume: RecordingJudge = (trace) => {
+  const resumes = stretchesAfter('restart', trace).map(({ before, after }): Sighting => {
     const turn = firstTurnOf(after);
-    const entries = Object.entries(before.descriptions);
+    const entries = Object.entries(before?.descriptions ?? {});
     const isRepeat = (listing: Listing): boolean =>
       entries.some(([name, text]) => descriptionIn(listing, name) === text);
-    return turn && !turn.filter(isListing).some(isRepeat) ? 'holds' : 'unseen';
-  }),
-);
+    return before && turn && !turn.filter(isListing).some(isRepeat) ? 'holds' : 'unseen';
+  });
+  return resumes.length === 0 && eventsOf(trace, 'suspected-restart').length > 0 ? ['unseen'] : resumes;
+};

@@ -5,13 +5,13 @@ import { eventsOf, isKnown, type RecordingJudge, type Sighting } from './judge.t
 
 /** Older builds record neither the grants nor the model that a skill asked for. */
 const unrecorded = (trace: RecordedTrace): Sighting[] =>
-  eventsOf(trace, 'invoke').some((event) => bodyOf(event) !== undefined && !event.granted) ? ['unseen'] : [];
+  eventsOf(trace, 'invoke').some(({ event }) => bodyOf(event) !== undefined && !event.granted) ? ['unseen'] : [];
 
 /** Settings may rule a model out, and a recording does not show them. So only a build known to ignore it is blamed. */
 export function modelIsUsed(by: InvokeEvent['by']): RecordingJudge {
   return (trace, { id }) => {
-    const cases = trace.events.flatMap((event, index): Sighting | [] => {
-      if (event.kind !== 'invoke' || event.by !== by || !event.model) return [];
+    const cases = eventsOf(trace, 'invoke').flatMap(({ event, index }): Sighting | [] => {
+      if (event.by !== by || !event.model) return [];
       const isIgnored = isModelIgnored(event.model);
       if (!isIgnored || !isKnown(id, event, trace)) return isIgnored === false ? 'holds' : 'unseen';
       return { events: [index], expected: `a reply by ${event.model.asked}`, seen: `one by ${event.model.replied}` };
@@ -33,15 +33,15 @@ export const grantHolds: RecordingJudge = (trace, { id }) => {
         }
       : [];
   });
-  const isGranted = eventsOf(trace, 'invoke').some(({ granted }) => granted?.length);
+  const isGranted = eventsOf(trace, 'invoke').some(({ event }) => event.granted?.length);
   return isGranted ? [...prompts, 'unseen'] : unrecorded(trace);
 };
 
 /** A skill whose command failed, or was not allowed, gives Claude no text. */
 export function commandAborts(refusal: InvokeEvent['refusal']): RecordingJudge {
-  return ({ events }) =>
-    events.flatMap((event, index): Sighting | [] => {
-      if (event.kind !== 'invoke' || event.refusal !== refusal) return [];
+  return (trace) =>
+    eventsOf(trace, 'invoke').flatMap(({ event, index }): Sighting | [] => {
+      if (event.refusal !== refusal) return [];
       if (event.outcome === 'refused') return 'holds';
       return {
         events: [index],

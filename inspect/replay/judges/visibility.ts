@@ -7,16 +7,18 @@ import type { RecordingJudge, Sighting } from './judge.ts';
 // A file or a setting may change in mid-session, and a listing only grows. So where a call and the listing disagree,
 // the recording does not show which of them is wrong.
 
-type Call = InvokeEvent & RecordedEvent & { isListed: boolean; hasRun: boolean };
+type Call = Pick<InvokeEvent & RecordedEvent, 'by' | 'refusal' | 'hiddenBy'> & { isListed: boolean; hasRun: boolean };
 
 const callsOf = perObject(({ events }: RecordedTrace): Call[] => {
   const listed = new Set<string>();
-  return events.flatMap((event) => {
+  const calls: Call[] = [];
+  for (const event of events) {
     if (event.kind === 'listing') for (const name of Object.keys(event.descriptions)) listed.add(name);
-    return event.kind === 'invoke'
-      ? { ...event, isListed: listed.has(event.skill), hasRun: event.outcome !== 'refused' }
-      : [];
-  });
+    if (event.kind !== 'invoke') continue;
+    const { by, refusal, hiddenBy, skill, outcome } = event;
+    calls.push({ by, refusal, hiddenBy, isListed: listed.has(skill), hasRun: outcome !== 'refused' });
+  }
+  return calls;
 });
 
 function onCalls(judge: (call: Call) => Sighting | false): RecordingJudge {
