@@ -1,11 +1,10 @@
 import type { CompactEvent, ListingEvent } from '../../spec/language/trace.ts';
-import { isBefore } from '../../support/version.ts';
 import * as wording from '../wording.ts';
 import {
   objectsIn,
   type Placed,
-  RECORDS_ATTACHMENTS,
   type RecordedEvent,
+  recordsAttachments,
   stringsIn,
   type TranscriptRecord,
   textIn,
@@ -74,10 +73,10 @@ export class OpenCompaction {
   }
 
   /** No record means no skill, in a file that keeps such records. */
-  close(hasAttachments: boolean): void {
+  close(hasAttachments: boolean, isSubagent?: boolean): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    if (hasAttachments && this.#isLegible && !isBefore(this.#event.version ?? '0', RECORDS_ATTACHMENTS))
+    if (hasAttachments && this.#isLegible && recordsAttachments(this.#event.version, isSubagent))
       this.#event.attached ??= [];
   }
 }

@@ -37,6 +37,7 @@ export interface SessionFile {
 export interface RecordedTrace extends Trace {
   events: RecordedEvent[];
   mode?: Mode;
+  isSubagent?: boolean;
 }
 
 /** A session whose events would take more memory than this is given in parts, each knowing nothing of the last. */
@@ -105,11 +106,12 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
     found.usedSkills ||= events.some(
       (event) =>
         event.kind === 'invoke' ||
+        event.preload ||
         (event.kind === 'gap' && event.skills?.length !== 0) ||
         (event.kind === 'compact' && event.attached?.length),
     );
     for (const event of events) if (event.kind === 'listing') addUndescribed(undescribed, event.descriptions);
-    onTrace({ events, mode: builder.mode });
+    onTrace({ events, mode: builder.mode, isSubagent: builder.isSidechain });
   }
 
   function readRun(lines: Buffer): void {

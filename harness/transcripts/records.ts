@@ -1,8 +1,16 @@
 import type { Event } from '../../spec/language/trace.ts';
+import { isBefore } from '../../support/version.ts';
 import { isLocalCommand } from '../wording.ts';
 
 /** The first build that records listings, grants and what a compaction attached. 2.1.96 records only the first. */
 export const RECORDS_ATTACHMENTS = '2.1.97';
+
+/** The same for what a subagent's compaction attached. */
+const RECORDS_IN_SUBAGENTS = '2.1.259';
+
+export function recordsAttachments(version = '0', isSubagent = false): boolean {
+  return !isBefore(version, isSubagent ? RECORDS_IN_SUBAGENTS : RECORDS_ATTACHMENTS);
+}
 
 /** The first build whose resume reads the skill texts that are off the line of parents. */
 export const RESUMES_EVERY_BRANCH = '2.1.261';
@@ -16,7 +24,9 @@ export type RecordedEvent = Event & {
   undone?: readonly RecordedEvent[];
   /** Of an invocation: a resume would pass over its text. */
   isUnlinked?: boolean;
-  /** Of a refused one: what hides the skill from the caller. */
+  /** Of a subagent's message: the skill that it preloads. */
+  preload?: { skill: string; text: string };
+  /** Of a refused invocation: what hides the skill from the caller. */
   hiddenBy?: 'header' | 'settings';
   /** Of a suspected restart: the record that a build writes as it exits, and at other times, is just before it. */
   isLikely?: boolean;

@@ -68,7 +68,7 @@ export class TraceBuilder {
   }
 
   #closeCompaction(): void {
-    this.#compaction?.close(this.hasAttachments);
+    this.#compaction?.close(this.hasAttachments, this.isSidechain);
   }
 
   /** Claude has replied, so a compaction has attached all that it will, and a typed skill has given its text. */
@@ -152,6 +152,15 @@ export class TraceBuilder {
       this.#settle(event, text);
       this.#typed = undefined;
     } else if (!isMeta && !sourceToolUseID) this.#prompt(text);
+    else if (this.isSidechain && !sourceToolUseID) this.#preload(objectsIn(message?.content));
+  }
+
+  /** A preloaded skill has the tags of a typed one and its text in one message. */
+  #preload([tags, ...rest]: ContentBlock[]): void {
+    const [skill, text] = [wording.typedSkillIn(String(tags?.text))?.skill, textIn(rest)];
+    if (!skill || !text) return;
+    this.timeline.add({ kind: 'message', midTurn: true, preload: { skill, text } });
+    this.timeline.weight += 2 * text.length;
   }
 
   #result(result: ContentBlock): void {

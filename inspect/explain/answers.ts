@@ -57,6 +57,7 @@ function allIsWell({ name, skill, history, text, events, showsListing }: Case): 
       ? 'Claude has it in its listing, and its text is not in the context.'
       : 'By the files, it loads and is listed to Claude.',
     mayBeForgotten && 'If the session was resumed since, it must first be loaded again by the use of a file.',
+    skill?.document.body.trim() === '' && 'Its file has no text for Claude to follow.',
     skill?.forks && 'It runs as a fork.',
     skill && hasCommands(skill) && 'The commands in its text were not tried: if one fails, Claude gets none of it.',
   ];

@@ -1,6 +1,6 @@
 import { fileError } from '../../harness/files/file-error.ts';
 import { type RecordedTrace, readSession } from '../../harness/transcripts/read-session.ts';
-import { RECORDS_ATTACHMENTS } from '../../harness/transcripts/records.ts';
+import { RECORDS_ATTACHMENTS, recordsAttachments } from '../../harness/transcripts/records.ts';
 import { tokensIn } from '../../model/session/compaction.ts';
 import { resolveName } from '../../model/skills/names.ts';
 import { render, USUAL_EFFORT } from '../../model/skills/rendering.ts';
@@ -8,7 +8,6 @@ import { rememberedEstimates } from '../../properties/estimate.ts';
 import type { Finding } from '../../reports/schema/audit.ts';
 import type { Explanation, SkillExplanation } from '../../reports/schema/explanation.ts';
 import { bodyOf } from '../../spec/language/trace.ts';
-import { isBefore } from '../../support/version.ts';
 import { answersTo } from './answers.ts';
 import type { Case } from './diagnoses/case.ts';
 import { descriptionSeen } from './diagnoses/visibility.ts';
@@ -45,7 +44,7 @@ function lastPartOf(file: string): Recording {
   try {
     const { isSession, version, model, damagedLines } = readSession(file, onTrace, true);
     const isWhole = parts === 1 || trace.events.some(({ kind }) => kind === 'compact');
-    const keepsListings = !isBefore(version ?? '0', RECORDS_ATTACHMENTS);
+    const keepsListings = recordsAttachments(version);
     const warnings = [
       !isSession && 'the session has no conversation in it',
       version &&

@@ -1,8 +1,7 @@
 import { fileError } from '../../harness/files/file-error.ts';
 import { type RecordedTrace, readSession, type SessionFile } from '../../harness/transcripts/read-session.ts';
-import { RECORDS_ATTACHMENTS, type RecordedEvent } from '../../harness/transcripts/records.ts';
+import { type RecordedEvent, recordsAttachments } from '../../harness/transcripts/records.ts';
 import { bodyOf } from '../../spec/language/trace.ts';
-import { isBefore } from '../../support/version.ts';
 import { followed, type Incident } from './incidents.ts';
 import { FINDINGS, type Finding, judgeRecording, type RecordedDivergence } from './judging.ts';
 
@@ -29,7 +28,7 @@ function lacksAttachments(trace: RecordedTrace): boolean {
         isOwed &&
         !event.attached &&
         index < trace.events.length - 1 &&
-        !isBefore(event.version ?? '0', RECORDS_ATTACHMENTS)
+        recordsAttachments(event.version, trace.isSubagent)
       );
     return false;
   });

@@ -5,7 +5,13 @@ import { NOT_RUN, SHELL_DISABLED } from '../../model/skills/injection.ts';
 import type { Cause, IncidentKind } from '../../reports/schema/replay.ts';
 import { covers } from '../../spec/facts/permissions.ts';
 import { tokensOf } from '../../spec/facts/tokens.ts';
-import { bodyOf, type CompactEvent, type InvokeEvent, type ToolEvent } from '../../spec/language/trace.ts';
+import {
+  type Attachment,
+  bodyOf,
+  type CompactEvent,
+  type InvokeEvent,
+  type ToolEvent,
+} from '../../spec/language/trace.ts';
 import { type Budget, compactions } from '../../spec/rules/cases/compacted-skills.ts';
 import { type Repetition, repeats } from '../../spec/rules/cases/repeats.ts';
 import { perObject } from '../../support/memo.ts';
@@ -83,6 +89,7 @@ class Follower {
   /** Whether one of them has met a pause, so that the recording does not show whether it stayed. */
   hasDoubt = false;
   #turn: { event: InvokeEvent; index: number }[] = [];
+  readonly #preloads = new Set<string>();
   #place!: Pick<Incident, 'index' | 'event' | 'isUndone'>;
 
   constructor(trace: RecordedTrace) {
@@ -100,6 +107,7 @@ class Follower {
   #take(event: RecordedEvent, repeat?: Repetition, budget?: Budget): void {
     if (event.kind === 'invoke') this.#invoked(event, repeat);
     else if (event.kind === 'compact') this.#compacted(event, budget);
+    else if (event.preload) this.#preloaded(event.preload);
     else if (event.kind === 'message') this.#turn = [];
     else if (event.kind === 'tool' && event.outcome === 'refused') this.#refused(event);
     else if (event.kind === 'gap' && event.undone) this.#rewound(event.undone);
@@ -110,6 +118,12 @@ class Follower {
 
   #note(kind: IncidentKind, skill: string, more?: Partial<Incident>): void {
     this.incidents.push({ kind, skill, ...this.#place, ...more });
+  }
+
+  #preloaded({ skill, text }: Attachment): void {
+    this.#note('invoked', skill);
+    this.texts.set(skill, [text]);
+    this.#preloads.add(text);
   }
 
   #paused(event: RecordedEvent): void {
@@ -170,7 +184,10 @@ class Follower {
       if (own) strays.delete(own);
       if (own || stayed.length > 0) this.texts.set(skill, own ? [own.text, ...stayed] : stayed);
       if (!own && stayed.length === 0)
-        this.#note('lost', skill, { tokens: tokensOf(latest), ...whyLost(skill, budget) });
+        this.#note('lost', skill, {
+          tokens: tokensOf(latest),
+          ...(this.#preloads.has(latest) ? { cause: 'preloaded' } : whyLost(skill, budget)),
+        });
       else if (own && isCutForCompaction(own.text) && own.text !== latest && !stayed.includes(latest))
         this.#note('cut', skill, { tokens: Math.max(0, tokensOf(latest) - tokensOf(own.text)), cause: 'cap' });
     }

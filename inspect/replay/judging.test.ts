@@ -93,6 +93,36 @@ test("a notice in place of a command's output is told, and a quotation of one is
   ]);
 });
 
+test.each([
+  ['2.1.258', { hiddenCompactions: 1, warnings: [], divergences: [] }],
+  ['2.1.259', { hiddenCompactions: 0, skills: [{ name: 'ship', lost: 1 }] }],
+])("on %s, a subagent's compaction that records no skill", (version, expected) => {
+  const transcript = new Transcript();
+  transcript.fields = { isSidechain: true, version };
+  transcript.say().list(SHIP).invoke('ship', 'text').reply().compact().reply();
+  expect(summarise([audited(transcript)])).toMatchObject(expected);
+});
+
+test('a preloaded skill is lost in a compaction, which no rule forbids', () => {
+  const transcript = new Transcript();
+  transcript.fields.isSidechain = true;
+  const content = ['<command-message>pre</command-message>\n<command-name>pre</command-name>', 'text'].map((text) => ({
+    type: 'text',
+    text,
+  }));
+  transcript
+    .say()
+    .add({ type: 'user', isMeta: true, message: { role: 'user', content } })
+    .list(SHIP)
+    .reply()
+    .compact()
+    .reply();
+  expect(summarise([audited(transcript)])).toMatchObject({
+    skills: [{ name: 'pre', invoked: 1, lost: 1, causes: [{ cause: 'preloaded' }] }],
+    divergences: [],
+  });
+});
+
 test('a second copy counts though a rewind took it back', () => {
   const transcript = used().type('ship', 'text').reply().rewind(9).say().reply();
   expect(summarise([audited(transcript)])).toMatchObject({ rewinds: 1, skills: [{ invoked: 2, sentTwice: 1 }] });

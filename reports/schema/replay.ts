@@ -9,6 +9,7 @@ export type Cause =
   | Refusal
   | 'resume'
   | 'passed-over'
+  | 'preloaded'
   | 'budget'
   | 'cap'
   | 'typed'

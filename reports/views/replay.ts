@@ -27,6 +27,7 @@ export const CAUSES: Record<Cause, string> = {
   other: 'the call ended in an error',
   resume: 'the session was resumed, and the new process forgot its skills',
   'passed-over': 'it was invoked among other calls in one reply, and before 2.1.261 a resume passes over such a text',
+  preloaded: "a subagent's compaction does not attach the skills that were preloaded",
   budget: 'newer skills took the 25,000 tokens that a compaction keeps',
   cap: 'a compaction keeps the first 5,000 tokens',
   typed: 'typing a skill always adds its text',
