@@ -85,6 +85,7 @@ export const LEDGER: Record<string, Record<string, string>> = {
   'plugins/manifest-reference': {
     'how-each-key-combines-with-its-default-location': REST,
     commands: '',
+    'path-rules': repeats('`plugins.bad-path-voids-plugin`'),
     'reference-a-saved-value': REST,
     'environment-variables': repeats('`rendering.plugin-variables`'),
   },
@@ -153,6 +154,7 @@ export const LEDGER: Record<string, Record<string, string>> = {
     'preskillshellcommand-input': '',
     'preskillshellcommand-decision-control': '',
     sessionstart: REST,
+    'userpromptsubmit-input': repeats('`inject.blocked-prompt-runs-none`'),
     'sessionstart-decision-control': REST,
     userpromptexpansion: 'MCP prompts are not skills.',
     'userpromptexpansion-input': 'MCP prompts are not skills.',
@@ -192,5 +194,10 @@ export const LEDGER: Record<string, Record<string, string>> = {
     'protected-paths': 'It says what sandboxed commands may write to, and nothing of what skills do.',
   },
   'large-codebases': { 'add-per-directory-skills': repeats('the `nested` family') },
+  errors: {
+    'no-shell-command-was-run': repeats('`inject.hidden-character`'),
+    'skill-or-command-name-refused': repeats('`names.refused-characters`, with `names.refusal-is-logged`,'),
+    'path-escapes-plugin-directory': repeats('`plugins.path-stays-inside`'),
+  },
   'features-overview': { 'understand-how-features-load': ADVICE },
 };
