@@ -28,6 +28,7 @@ export const DEVIATIONS = {
   'reload-lists-everything': { rule: 'live.reload-announces-only-news' },
   'only-names-are-news': { rule: 'live.changed-entry-announced' },
   'activated-skill-lingers': { rule: 'live.remove-activated' },
+  'local-settings-stay-at-start': { rule: 'visibility.local-settings-from-root' },
   'mention-unlocks': { isNowDocumented: true, rule: 'visibility.mention-does-not-unlock' },
   'nested-ignores-paths': { rule: 'paths.on-nested-skill' },
   'plugin-ignores-paths': { rule: 'paths.on-plugin-skill' },

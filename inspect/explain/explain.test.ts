@@ -71,6 +71,12 @@ test.each([
     { state: 'hidden' },
   ],
   [
+    "the root's local settings do not reach on 2.1.210",
+    { ...skill('it'), ...settings(OFF, '.claude/settings.local.json') },
+    { start: 'sub', version: '2.1.210' },
+    { state: 'available' },
+  ],
+  [
     'a managed drop-in hides',
     { ...skill('it'), ...settings({ ...OFF, model: 5 }, '<managed>/managed-settings.d/1.json') },
     {},

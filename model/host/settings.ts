@@ -97,7 +97,7 @@ function localFolders(disk: Disk, { start, home }: Launch): string[] {
   return main && main !== start && main !== home && !isWindows ? [start, main] : [start];
 }
 
-export function readSettings(disk: Disk, launch: Launch): Settings {
+function readSettings(disk: Disk, launch: Launch, deviations: Deviations): Settings {
   const { start, config, managed, trusted } = launch;
   const source = (file: string, text: string | undefined, isManaged = false) => ({
     file,
@@ -110,7 +110,9 @@ export function readSettings(disk: Disk, launch: Launch): Settings {
   const sources = [
     { ...fromFile(`${config}/settings.json`), anchor: config },
     { ...fromFile(`${start}/.claude/settings.json`), mayAllow: trusted },
-    ...localFolders(disk, launch).map((folder) => fromFile(`${folder}/.claude/settings.local.json`)),
+    ...(deviations.has('local-settings-stay-at-start') ? [start] : localFolders(disk, launch)).map((folder) =>
+      fromFile(`${folder}/.claude/settings.local.json`),
+    ),
     ...flagValues(launch, '--settings').map((text) => source('--settings', text)),
     ...['managed-settings.json', ...dropIns.map((name) => `managed-settings.d/${name}`)].map((name) =>
       fromFile(`${managed}/${name}`, true),
@@ -138,7 +140,7 @@ export function hostOf(disk: Disk, launch: Launch, deviations: Deviations): Host
   const flag = flagValues(launch, '--model').at(-1);
   const model = flag ? launch.models.named(flag) : (launch.restoredModel ?? launch.models.session);
   if (!model) throw new Unobservable(`the model does not cover ${flag ? `the model ${flag}` : 'this profile'}`);
-  const settings = readSettings(disk, launch);
+  const settings = readSettings(disk, launch, deviations);
   const variables = settings.sources.flatMap(({ values }) => Object.entries(values.env ?? {}));
   const env = { ...launch.env };
   for (const [name, value] of variables) if (VARIABLES.test(name)) env[name] = String(value);

@@ -1,5 +1,5 @@
 import { replacing, without } from '../judging/counter-cases.ts';
-import { changelog, docs, examples, NOVEMBER, type Rule, since } from '../judging/rule.ts';
+import { changelog, docs, examples, type Rule, since } from '../judging/rule.ts';
 import { control, invoking, marker, settings, shows, skill } from '../language/authoring.ts';
 import { inNovember, OVERRIDES, SKILL_ACCESS } from './sections.ts';
 
@@ -7,10 +7,7 @@ const LONG_NAME = 'a'.repeat(65);
 
 export const rules: Rule[] = examples((claim) => ({
   title: 'The words by which a skill is typed, denied and turned off',
-  start: 'app',
   files: {
-    ...skill('muted'),
-    ...settings({ skillOverrides: { muted: 'off' } }, '.claude/settings.local.json'),
     ...skill('tidy'),
     ...skill('named', { header: `arguments: [short, ${LONG_NAME}]`, body: `First $short, then $${LONG_NAME}.` }),
     ...skill('release', { header: 'name: publish' }),
@@ -20,20 +17,7 @@ export const rules: Rule[] = examples((claim) => ({
     }),
   },
   steps: [
-    {
-      say: 'FIRST-MESSAGE',
-      expect: claim(
-        'visibility.local-settings-from-root',
-        since('2.1.211', docs('permissions', 'where-output-styles-hooks-and-local-settings-load-from', NOVEMBER)),
-        "An override in `.claude/settings.local.json` at the repository's root applies in a session that starts in a subfolder.",
-        { listed: ['tidy'], unlisted: ['muted'] },
-        {
-          effect: 'medium',
-          counter: replacing('settings.local.json', 'settings.json'),
-          instead: { does: 'Only the file in the start folder counts.', expect: { listed: ['muted'] } },
-        },
-      ),
-    },
+    { say: 'FIRST-MESSAGE' },
     {
       say: '/named one two',
       claude: invoking('release', 'tidy'),

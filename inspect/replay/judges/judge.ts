@@ -1,6 +1,6 @@
 import type { RecordedTrace } from '../../../harness/transcripts/read-session.ts';
 import type { RecordedEvent } from '../../../harness/transcripts/records.ts';
-import { shippedVerdict } from '../../../reports/shipped.ts';
+import { shippedVerdict, variantOf } from '../../../reports/shipped.ts';
 import type { Rule } from '../../../spec/judging/rule.ts';
 import type { Violation } from '../../../spec/judging/verdict.ts';
 import type { Event } from '../../../spec/language/trace.ts';
@@ -29,5 +29,5 @@ export function eventsOf<K extends Event['kind']>(trace: RecordedTrace, kind: K)
 
 /** Whether the version that recorded an event is known to break a rule. */
 export function isKnown(rule: string, { version = '' }: RecordedEvent, { mode }: RecordedTrace): boolean {
-  return shippedVerdict(rule, undefined, version, mode === 'terminal' ? mode : undefined) === 'violated';
+  return shippedVerdict(rule, undefined, version, variantOf(mode)) === 'violated';
 }

@@ -9,6 +9,7 @@ import { rules as layout } from '../layout.ts';
 import { rules as listingBudget } from '../listing/budget.ts';
 import { rules as listingEntries } from '../listing/entries.ts';
 import { rules as live } from '../live.ts';
+import { rules as localSettings } from '../local-settings.ts';
 import { rules as moving } from '../moving.ts';
 import { rules as namesPrecedence } from '../names/precedence.ts';
 import { rules as namesRefused } from '../names/refused.ts';
@@ -45,4 +46,5 @@ export const LOADING: Rule[][] = [
   moving,
   typing,
   reporting,
+  localSettings,
 ];
