@@ -1,4 +1,5 @@
 import type { Mode } from '../spec/language/profile.ts';
+import { perObject, perText } from '../support/memo.ts';
 
 export interface Deviation {
   /** Set if only one mode has it. */
@@ -23,6 +24,8 @@ export const DEVIATIONS = {
   'waiting-winner-yields': { rule: 'names.paths-winner' },
   'label-is-a-name': { isNowDocumented: true, rule: 'names.name-is-only-a-label' },
   'metadata-voids-plugin': { rule: 'plugins.bad-metadata-is-ignored' },
+  'no-plugin-reload-headless': { mode: 'headless', rule: 'plugins.reload-headless' },
+  'folder-of-plugins-is-one': { rule: 'plugins.folder-of-plugins' },
   'plugin-folder-is-a-name': { rule: 'names.plugin-name-replaces-folder' },
   'unknown-name-stays-local': { mode: 'headless', rule: 'names.unknown-goes-to-claude' },
   'reload-lists-everything': { rule: 'live.reload-announces-only-news' },
@@ -64,6 +67,12 @@ export const DEVIATIONS = {
   'model-ignored-for-claude': { rule: 'overrides.model-by-claude' },
   'typed-model-ignored': { mode: 'terminal', rule: 'overrides.model' },
   'effort-ignored-for-claude': { rule: 'overrides.effort-by-claude' },
+  'hooks-have-no-limit': { rule: 'hooks.skill-limit' },
+  'fork-hooks-never-run': { rule: 'subagents.fork-runs-its-hooks' },
+  'preloads-have-no-limit': { rule: 'subagents.preload-limit' },
+  'fork-ignores-effort': { rule: 'forks.effort' },
+  'forks-are-waited-for': { mode: 'terminal', rule: 'subagents.fork-in-background' },
+  'rewind-loses-listing': { mode: 'terminal', rule: 'rewind.listing-returns' },
   'current-models-reload': { rule: 'inject.after-compaction' },
   'resume-forgets-invoked': { rule: 'compaction.after-resume' },
   'resume-forgets-window': { rule: 'resume.window-stays' },
@@ -95,6 +104,24 @@ export function rulesBrokenBy(deviations: Deviations): Set<string> {
   return new Set(ENTRIES.flatMap(([id, { rule }]) => (deviations.has(id) ? rule : [])));
 }
 
+export function hasDeviation(rule: string): boolean {
+  return ENTRIES.some(([, deviation]) => deviation.rule === rule);
+}
+
+/** The same set, if none of it breaks the rule. */
+export function withoutRule(deviations: Deviations, rule: string): Deviations {
+  const kept = [...deviations].filter((id) => DEVIATIONS[id].rule !== rule);
+  return kept.length === deviations.size ? deviations : new Set(kept);
+}
+
+const byMode = perObject((deviations: Deviations) =>
+  perText(
+    (mode): Deviations =>
+      new Set(ENTRIES.flatMap(([id, own]) => (deviations.has(id) && (own.mode ?? mode) === mode ? id : []))),
+  ),
+);
+
+/** Always the same set for the same two, so that what was read under it can be kept. */
 export function inMode(deviations: Deviations, mode: Mode): Deviations {
-  return new Set(ENTRIES.filter(([id, own]) => deviations.has(id) && (own.mode ?? mode) === mode).map(([id]) => id));
+  return byMode(deviations)(mode);
 }

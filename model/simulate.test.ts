@@ -28,17 +28,32 @@ test.each([
   [{ env: { OTHER: '1' } }, 'the variable OTHER'],
   [{ files: settings({ hooks: {} }) }, 'the setting hooks'],
   [{ files: settings({ permissions: { defaultMode: 'plan' } }) }, 'the setting defaultMode'],
-  [{ terminal: true, steps: [{ say: 'a' }, { rewind: 'a' }] }, 'a rewind'],
+  [{ terminal: true, steps: [{ say: 'a' }, { compact: 'manual' }, { rewind: 'a' }] }, 'past a compaction'],
+  [
+    { terminal: true, files: { f: '' }, steps: [{ say: 'a', claude: [{ read: 'f' }] }, { rewind: 'a' }] },
+    'the use of a file',
+  ],
   [{ steps: [{ plugin: 'install kit@nowhere' }] }, 'the command plugin install'],
   [
     { steps: [{ say: 'a' }, { write: manifest('~/.claude/skills/kit', { name: 'kit' }) }, { say: 'b' }] },
     'the plugins of a running session',
   ],
   [{ files: manifest('~/.claude/skills/kit', { name: 'kit', hooks: {} }) }, "a plugin's hooks"],
-  [{ files: settings({}), steps: [{ sdk: { settingSources: [] } }] }, 'under `settingSources`'],
-  [{ files: agent('a', 'model: haiku'), steps: [{ say: 'a', claude: [delegating('a', 'b')] }] }, "an agent's model"],
-  [{ terminal: true, files: agent('a'), steps: [{ say: 'a', claude: [delegating('a', 'b')] }] }, 'in the background'],
-  [{ steps: [{ say: 'a', forks: { b: [] } }] }, "a fork's own calls"],
+  [{ files: { '.mcp.json': '{}' } }, 'MCP servers'],
+  [{ files: skill('a', { header: 'hooks: { Stop: [] }' }), steps: [{ say: '/a' }] }, 'these hooks'],
+  [{ files: skill('a', { body: 'cat <<\\$0' }), steps: [{ say: '/a' }] }, 'after `<<`'],
+  [{ files: agent('a', 'initialPrompt: go'), args: ['--agent', 'a'] }, "an agent's initialPrompt"],
+  [{ files: agent('a', 'model: haiku'), args: ['--agent', 'a'] }, "the main session's agent"],
+  [{ steps: [{ write: agent('a') }, { say: 'a', claude: [delegating('a', 'b')] }] }, 'the agents of a running session'],
+  [
+    { files: skill('a', { header: 'context: fork' }), steps: [{ say: '/a', fork: [delegating('Plan', 'b')] }] },
+    'a subagent of a subagent',
+  ],
+  [
+    { steps: [{ say: 'a', claude: [{ tool: 'Agent', input: { description: 'b', prompt: 'b' } }] }] },
+    'in the background',
+  ],
+  [{ steps: [{ say: 'a', forks: { b: [] } }] }, 'a script that no fork takes'],
   [{ steps: [{ say: '/clear' }] }, 'the built-in clear'],
   [{ steps: [{ say: '/init' }] }, 'the built-in init'],
   [{ steps: [{ say: 'a', expect: { described: ['loop'] } }] }, 'the built-in loop'],
@@ -87,6 +102,11 @@ test.each([
   ['Text\n\n---\nMore', undefined],
 ])('the header of %j has the flaw %s', (text, flaw) => {
   expect(parseDocument(text, deviationsOf('2.1.358')).flaw).toBe(flaw);
+});
+
+test('a header that is never closed is read in linear time', () => {
+  // Backtracking over these blank lines would take hours.
+  expect(parseDocument(`---${'\n'.repeat(2_000_000)}a`, new Set()).flaw).toBe('unclosed');
 });
 
 test('a deviation applies from its first build and up to the one that lacks it', () => {

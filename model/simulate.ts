@@ -1,4 +1,4 @@
-import { HOME, locate, MANAGED, withPaths } from '../spec/language/paths.ts';
+import { HOME, MANAGED, withPaths } from '../spec/language/paths.ts';
 import { choosesModel, namesModel } from '../spec/language/profile.ts';
 import {
   AUTO_COMPACT_TURNS,
@@ -6,12 +6,12 @@ import {
   firstOfSession,
   type SayStep,
   type Scenario,
+  type Step,
   type StepOf,
   type TaggedStep,
   tagged,
   tokensReported,
   unhandled,
-  watchedFiles,
   wordsOf,
 } from '../spec/language/scenario.ts';
 import { type Changes, changesOf, launchOf, type Setup, setupOf } from '../spec/language/setup.ts';
@@ -23,11 +23,14 @@ import { type Models, modelsOf } from './host/models.ts';
 import { changesBy } from './host/plugin-commands.ts';
 import { pluginsOf } from './host/plugins.ts';
 import { assertScenarioCovered, beyond } from './host/scope.ts';
-import { hostOf, type Launch } from './host/settings.ts';
-import { Build, type Earlier } from './session/build.ts';
+import { type Host, hostOf, type Launch } from './host/settings.ts';
+import { underSources } from './host/sources.ts';
+import { Build, type Origin } from './session/build.ts';
+import { ForkScripts } from './session/fork-scripts.ts';
 import { PARTS, type Parts } from './session/parts.ts';
 import { OWN_WORDS } from './session/phrases.ts';
-import { assertSourcesCovered, underSdk } from './session/sdk.ts';
+import { sdkFlags, withSdkRules } from './session/sdk.ts';
+import { asksOfOtherTools, shownAfter } from './session/shown.ts';
 import { runSubagent } from './session/subagent.ts';
 import { Turn } from './session/turn.ts';
 
@@ -39,6 +42,7 @@ class Simulation {
   readonly #models: Models;
   readonly #disk = new MemoryDisk();
   readonly #events: Event[] = [];
+  readonly #scripts = new ForkScripts();
   #build: Build;
   #step = 0;
   #batches = 0;
@@ -51,23 +55,21 @@ class Simulation {
     this.#models = models;
     this.#disk.write(this.#setup.files);
     this.#disk.write({ [this.#setup.start]: { folder: true } });
-    this.#build = this.#start(this.#setup);
+    this.#build = this.#start(this.#host(this.#setup));
   }
 
   readonly #emit = (event: Event): void => {
     event.step = this.#step;
+    if (event.kind === 'fork' && asksOfOtherTools(this.#scenario.steps[this.#step] as Step)) event.tools = undefined;
     this.#events.push(event);
   };
 
-  #start({ args, env }: Pick<Setup, 'args' | 'env'>, earlier?: Earlier, parts = this.#parts): Build {
+  #host({ args, env }: Pick<Setup, 'args' | 'env'>, resumed?: Build): Host {
     const { start, trusted, terminal } = this.#setup;
     const launch: Launch = {
       mode: terminal ? 'terminal' : 'headless',
       models: this.#models,
-      restoredModel:
-        earlier?.as === 'resumed' && (this.#models.areRestored || namesModel(this.#setup.args))
-          ? earlier.build.modelToRestore
-          : undefined,
+      restoredModel: this.#models.areRestored || namesModel(this.#setup.args) ? resumed?.modelToRestore : undefined,
       start,
       trusted,
       args,
@@ -76,22 +78,19 @@ class Simulation {
       config: `${HOME}/.claude`,
       managed: MANAGED,
     };
-    return new Build(hostOf(this.#disk, launch, this.#deviations), this.#disk, parts, this.#emit, earlier);
+    return hostOf(underSources(this.#disk, launch), launch, this.#deviations);
+  }
+
+  #start(host: Host, origin?: Origin): Build {
+    return new Build(host, this.#disk, this.#parts, this.#emit, origin);
   }
 
   run(): Trace {
     for (const [index, step] of this.#scenario.steps.entries()) {
       this.#step = index;
       this.#play(tagged(step));
-      if ('say' in step) this.#assertForksPlayed(step);
-      const paths = watchedFiles(step).map(locate);
-      if (paths.length > 0)
-        this.#emit({
-          kind: 'shown',
-          files: Object.fromEntries(
-            paths.map((path) => [path, this.#disk.read(path) ?? (this.#disk.exists(path) ? '' : null)]),
-          ),
-        });
+      const shown = shownAfter(this.#build, step);
+      if (shown) this.#emit(shown);
     }
     const model = choosesModel(this.#scenario) ? undefined : this.#models.session?.name;
     return { setup: this.#setup, model, events: this.#events, ownWords: OWN_WORDS };
@@ -100,7 +99,9 @@ class Simulation {
   #play(step: TaggedStep): void {
     switch (step.kind) {
       case 'say':
-        return void this.#converse(step);
+        this.#scripts.begin(step);
+        this.#converse(step);
+        return void this.#scripts.end();
       case 'write':
         if (step.reload === 'watch') throw beyond('the watching of files');
         return void this.#write(step.write, step.reload !== false);
@@ -116,7 +117,7 @@ class Simulation {
       case 'sdk':
         return void this.#startAsSdk(step);
       case 'rewind':
-        throw beyond('a rewind');
+        return void this.#build.rewind(withPaths(step.rewind));
       case 'press':
       case 'type':
         throw beyond('the menu');
@@ -127,12 +128,6 @@ class Simulation {
     }
   }
 
-  #assertForksPlayed({ forks = {} }: SayStep): void {
-    const hasRun = (id: string): boolean =>
-      this.#events.some((event) => event.kind === 'fork' && event.step === this.#step && event.id === id);
-    if (!Object.keys(forks).every(hasRun)) throw beyond("a fork's own calls");
-  }
-
   #write(changes: Record<string, Content | null>, reloaded: boolean): void {
     const files = changesOf(changes);
     this.#change(files);
@@ -140,35 +135,38 @@ class Simulation {
     this.#emit({ kind: 'write', files, reloaded });
   }
 
-  /** A session takes up a change to its plugins in ways of its own. */
+  /** Builds differ in whether a running session sees a new plugin, or a changed manifest. */
   #change(files: Changes): void {
     const plugins = (): string => JSON.stringify(pluginsOf(this.#build.host));
-    const before = plugins();
+    const mayChange = Object.entries(files).some(
+      ([path, entry]) => typeof entry !== 'string' || path.endsWith('.json'),
+    );
+    const before = mayChange && plugins();
     this.#disk.write(files);
+    if (!before || plugins() === before) return;
     const next = this.#scenario.steps.slice(this.#step + 1).find((step) => !('plugin' in step));
-    const isInSession = this.#step >= firstOfSession(this.#scenario) && next && !('restart' in next);
-    if (isInSession && plugins() !== before) throw beyond('a change to the plugins of a running session');
+    if (next && !('restart' in next || 'sdk' in next)) throw beyond('a change to the plugins of a running session');
   }
 
+  /** The subcommand is a process of its own, with none of the session's flags. */
   #managePlugins(step: StepOf<'plugin'>): void {
-    this.#change(changesBy(this.#build.host, wordsOf(step).map(withPaths)));
-    if (this.#step < firstOfSession(this.#scenario)) this.#build = this.#start(this.#setup);
+    this.#disk.write(changesBy(this.#host({ args: [], env: this.#setup.env }), wordsOf(step).map(withPaths)));
+    if (this.#step < firstOfSession(this.#scenario)) this.#build = this.#start(this.#host(this.#setup));
   }
 
   #restart({ restart, args = this.#scenario.args, env = this.#scenario.env }: StepOf<'restart'>): void {
+    const [build, isFresh] = [this.#build, restart === 'fresh'];
     this.#emit({ kind: 'restart' });
-    if (restart === 'fresh') this.#emit({ kind: 'clear' });
-    this.#build = this.#start(launchOf({ args, env }), {
-      build: this.#build,
-      as: restart === 'fresh' ? 'fresh' : 'resumed',
-    });
+    if (isFresh) this.#emit({ kind: 'clear' });
+    const host = this.#host(launchOf({ args, env }), isFresh ? undefined : build);
+    this.#build = this.#start(host, { build, as: isFresh ? 'fresh' : 'resumed' });
   }
 
   #startAsSdk({ sdk }: StepOf<'sdk'>): void {
-    const written = this.#events.flatMap((event) => (event.kind === 'write' ? Object.keys(event.files) : []));
-    assertSourcesCovered(sdk, [...Object.keys(this.#setup.files), ...written]);
-    if (this.#step > firstOfSession(this.#scenario)) this.#restart({ restart: 'fresh' });
-    this.#build = this.#start(this.#setup, { build: this.#build, as: 'fresh' }, underSdk(this.#parts, sdk));
+    if (this.#step > firstOfSession(this.#scenario))
+      for (const kind of ['restart', 'clear'] as const) this.#emit({ kind });
+    const host = this.#host({ args: [...this.#setup.args, ...sdkFlags(sdk)], env: this.#setup.env });
+    this.#build = this.#start(withSdkRules(host, sdk), { build: this.#build, as: 'fresh', sdkSkills: sdk.skills });
   }
 
   #compact({ compact: trigger, focus = '' }: StepOf<'compact'>): void {
@@ -179,13 +177,17 @@ class Simulation {
       throw new OffScript(`step ${this.#step + 1}: no compaction happened`);
   }
 
-  #converse({ say, claude: moves = [], deny = [], usage, forks }: SayStep): void {
-    const turn = new Turn(this.#build, withPaths(say), {
+  #converse({ say, claude: moves = [], deny = [], usage }: SayStep): void {
+    const build = this.#build;
+    const turn = new Turn({
+      build,
+      effects: build.beginTurn(),
       denied: deny,
       paced: this.#setup.pace > 0,
-      delegate: (task, grants) => runSubagent(this.#build, task, { forks }, grants),
+      delegate: (parent, errand) => runSubagent(parent, errand, this.#scripts),
+      delegated: [],
     });
-    if (!turn.open()) {
+    if (!turn.open(withPaths(say))) {
       if (moves.length > 0) throw new OffScript(`step ${this.#step + 1}: the turn ended with scripted replies unused`);
       return;
     }
@@ -197,7 +199,7 @@ class Simulation {
         interjection = withPaths(move.interject);
         if (!move.ending && index < moves.length - 1) continue;
         turn.close(tokensReported(usage));
-        this.#converse({ say: interjection, claude: moves.slice(index + 1), deny, usage, forks });
+        this.#converse({ say: interjection, claude: moves.slice(index + 1), deny, usage });
         return;
       } else {
         const calls = 'parallel' in move ? move.parallel : [move];

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { setFlagsFromString } from 'node:v8';
 import { assertOpen } from '../../harness/lifetime.ts';
 import { type FuzzOptions, fuzz as runFuzzer } from '../../properties/fuzz/fuzz.ts';
 import { REPORT_SCHEMA } from '../../reports/schema/result.ts';
@@ -35,6 +36,8 @@ function aimOf(patterns: string[]): string[] {
 }
 
 export default async function fuzz(options: Options): Promise<number> {
+  // A search has no hot spot, so inlining costs the compiler more than it saves, on cores that the search could use.
+  setFlagsFromString('--no-turbo-inlining');
   const { seed = randomInt(1e9), save } = options;
   const aim = options.rule && aimOf(options.rule);
   if (save) assertCanSaveIn(save);

@@ -32,7 +32,7 @@ test.concurrent('a plugin is enabled again, as in the model, and updated', async
   const updated = { ...enabled, steps: [...steps, ...update] };
   expect(judgeExpectations(updated, await subject.run(updated))).toMatchObject(HOLDS);
   expect(judgeExpectations(enabled, simulate(enabled))).toMatchObject(HOLDS);
-  expect(() => simulate(updated)).toThrow('the model does not cover');
+  expect(judgeExpectations(updated, simulate(updated)).reason).toContain('does not show the output');
 });
 
 test.concurrent('a plugin command that fails is an error', async () => {

@@ -32,11 +32,14 @@ function untilClear({ steps, ...scenario }) {
 
 test.each(['2.1.358', '2.1.240'])('on %s, the transcript tells what the requests told', async (version) => {
   let compared = 0;
-  const property = fc.asyncProperty(scenarios({ maxSteps: 30 }).map(untilClear), async (scenario) => {
-    const { trace, transcripts } = await playRecorded(scenario, version);
-    expect(common(firstPartOf(scratchFile('s.jsonl', transcripts[0]), true))).toEqual(common(trace));
-    compared += common(trace).length;
-  });
+  const property = fc.asyncProperty(
+    scenarios({ maxSteps: 30, without: ['sdk', 'pluginCommands'] }).map(untilClear),
+    async (scenario) => {
+      const { trace, transcripts } = await playRecorded(scenario, version);
+      expect(common(firstPartOf(scratchFile('s.jsonl', transcripts[0]), true))).toEqual(common(trace));
+      compared += common(trace).length;
+    },
+  );
   await fc.assert(property, { seed: 3, numRuns: 8, endOnFailure: true });
   expect(compared).toBeGreaterThan(50);
 });

@@ -59,6 +59,7 @@ export class MemoryDisk implements Disk {
   }
 
   realPath(path: string): string {
+    if (this.#links.size === 0) return path;
     let real = path;
     for (let hops = 0; hops < MOST_LINKS; hops++) {
       const link = [...this.#links].find(([from]) => isWithin(real, from));
@@ -73,7 +74,8 @@ export class MemoryDisk implements Disk {
   }
 
   list(folder: string): string[] {
-    return [...(this.#folders.get(this.realPath(folder)) ?? [])].sort();
+    const names = this.#folders.get(this.realPath(folder));
+    return names ? [...names].sort() : [];
   }
 
   exists(path: string): boolean {

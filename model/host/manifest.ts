@@ -14,9 +14,12 @@ export interface CommandEntry {
 /** A plugin.json, or a plugin's entry in a marketplace. */
 export interface Manifest {
   name?: string;
+  version?: string;
   source?: unknown;
   skills?: string | string[];
   commands?: string | string[] | Record<string, CommandEntry>;
+  agents?: unknown;
+  userConfig?: unknown;
   defaultEnabled?: boolean;
 }
 

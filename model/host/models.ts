@@ -41,3 +41,8 @@ export function isCurrent({ name }: ModelFacts): boolean {
 export function byNameAlone({ named }: Models, { name }: ModelFacts): ModelFacts | undefined {
   return [name, 'opus', 'sonnet', 'haiku'].map(named).find((facts) => facts?.name === name);
 }
+
+/** A model that was never measured is taken to be like another, but the small and old ones have no effort levels. */
+export function unmeasured(name: string, like: ModelFacts): ModelFacts {
+  return { ...like, name, effort: /haiku-4|claude-3/.test(name) ? undefined : like.effort };
+}

@@ -22,23 +22,42 @@ export interface Plugin {
   manifests: Manifest[];
 }
 
-interface Install {
+export interface Install {
+  scope?: string;
+  version?: string;
   installPath?: string;
   projectPath?: string;
 }
 
 type Switches = Map<string, { isOn: boolean; file: string }>;
 
+/** Parsing a missing file throws, which is slow, and most of these are missing. */
 function recordIn(text: string | undefined, key: string): Record<string, unknown> {
-  const value = parseJson<Record<string, unknown>>(text)[key];
+  const value = text === undefined ? undefined : parseJson<Record<string, unknown>>(text)[key];
   return isRecord(value) ? value : {};
 }
 
+/** The settings of the added folders that name plugins, and whether the user has trusted each. */
+export function addedSwitches(host: Host): { file: string; plugins: Record<string, unknown>; isTrusted: boolean }[] {
+  return flagValues(host, '--add-dir').flatMap((given) => {
+    const folder = posix.resolve(host.start, given);
+    const file = `${folder}/.claude/settings.json`;
+    const plugins = recordIn(host.disk.read(file), 'enabledPlugins');
+    if (Object.keys(plugins).length === 0) return [];
+    const project = recordIn(host.disk.read(`${host.home}/.claude.json`), 'projects')[folder];
+    return { file, plugins, isTrusted: isRecord(project) && project.hasTrustDialogAccepted === true };
+  });
+}
+
 /** `enabledPlugins` is merged key by key. */
-function switchesOf({ settings }: Host): Switches {
+function switchesOf(host: Host): Switches {
+  const sources = [
+    ...addedSwitches(host).filter(({ isTrusted }) => isTrusted),
+    ...host.settings.sources.map(({ file, values }) => ({ file, plugins: values.enabledPlugins ?? {} })),
+  ];
   return new Map(
-    settings.sources.flatMap(({ file, values }) =>
-      Object.entries(values.enabledPlugins ?? {}).map(([id, value]) => [id, { isOn: Boolean(value), file }]),
+    sources.flatMap(({ file, plugins }) =>
+      Object.entries(plugins).map(([id, value]) => [id, { isOn: Boolean(value), file }]),
     ),
   );
 }
@@ -116,13 +135,25 @@ function skillsFolderPlugins(host: Host, switches: Switches): Plugin[] {
   );
 }
 
+/** What `--plugin-dir` names is a plugin, or else a folder of plugins. */
+function foldersGiven({ disk, start, deviations }: Host, given: string): string[] {
+  const folder = posix.resolve(start, given);
+  const isPlugin = [MANIFEST, 'skills', 'commands', 'SKILL.md'].some((name) => disk.exists(`${folder}/${name}`));
+  if (isPlugin || deviations.has('folder-of-plugins-is-one')) return [folder];
+  const children = disk
+    .list(folder)
+    .map((name) => `${folder}/${name}`)
+    .filter((child) => disk.exists(`${child}/${MANIFEST}`));
+  return children.length > 0 ? children : [folder];
+}
+
 /** Every plugin that the user has, whether or not it loads. Of two with one name, the earlier wins. */
 export function pluginsOf(host: Host): Plugin[] {
   const switches = switchesOf(host);
   const all = [
-    ...flagValues(host, '--plugin-dir').map((folder) =>
-      localPlugin(host, switches, posix.resolve(host.start, folder), 'inline'),
-    ),
+    ...flagValues(host, '--plugin-dir')
+      .flatMap((given) => foldersGiven(host, given))
+      .map((folder) => localPlugin(host, switches, folder, 'inline')),
     ...marketplacePlugins(host, switches),
     ...skillsFolderPlugins(host, switches),
   ];

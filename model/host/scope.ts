@@ -1,10 +1,20 @@
 import { isBuiltIn } from '../../spec/language/built-in.ts';
 import { expectationsOf, type Scenario, watchedFiles } from '../../spec/language/scenario.ts';
 import { Unobservable } from '../../spec/language/subject.ts';
-import { pluginsOf } from './plugins.ts';
+import { declaredOptions } from './plugin-options.ts';
+import { addedSwitches, type Plugin } from './plugins.ts';
 import { flagValues, type Host } from './settings.ts';
 
-const FLAGS = ['--add-dir', '--plugin-dir', '--settings', '--model', '--effort', '--autocompact'];
+const FLAGS = [
+  '--add-dir',
+  '--plugin-dir',
+  '--settings',
+  '--model',
+  '--effort',
+  '--autocompact',
+  '--agent',
+  '--setting-sources',
+];
 const VARIABLES = [
   'SLASH_COMMAND_TOOL_CHAR_BUDGET',
   'CLAUDE_CODE_DISABLE_BUNDLED_SKILLS',
@@ -24,6 +34,7 @@ const SETTINGS = [
   'autoCompactEnabled',
   'availableModels',
   'enabledPlugins',
+  'pluginConfigs',
 ];
 const PERMISSIONS = ['allow', 'ask', 'deny', 'additionalDirectories'];
 
@@ -48,7 +59,7 @@ function assertKnown(names: readonly string[], known: readonly string[], kind: s
   if (stranger !== undefined) throw beyond(`the ${kind} ${stranger}`);
 }
 
-export function assertHostCovered(host: Host): void {
+export function assertHostCovered(host: Host, plugins: readonly Plugin[]): void {
   const { args, env, settings } = host;
   assertKnown(
     args.filter((_, index) => index % 2 === 0),
@@ -60,7 +71,22 @@ export function assertHostCovered(host: Host): void {
   assertKnown(Object.keys(settings.values.permissions ?? {}), PERMISSIONS, 'setting');
   if (flagValues(host, '--settings').some((value) => !value.startsWith('{')))
     throw beyond('a settings file named by a flag');
-  for (const { folder, manifests } of pluginsOf(host).filter(({ state }) => state === 'loaded')) {
+  if (env.CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD && args.includes('--setting-sources'))
+    throw beyond("an added folder's memory under `--setting-sources`");
+  if (settings.sources.some(({ file, values }) => 'pluginConfigs' in values && file !== `${host.config}/settings.json`))
+    throw beyond("a plugin's options outside the user's settings");
+  if (addedSwitches(host).some(({ isTrusted }) => !isTrusted))
+    throw beyond('the plugins of an added folder that is not trusted');
+  if (settings.rules.some(({ text }) => text.startsWith('Skill(skill:')))
+    throw beyond('a rule of the form `Skill(skill:name)`');
+  for (const plugin of plugins.filter(({ state }) => state === 'loaded')) {
+    const { folder, manifests } = plugin;
+    if (
+      Object.values(declaredOptions(plugin)).some(
+        (option) => option?.sensitive || option?.required || option?.default !== undefined,
+      )
+    )
+      throw beyond("a plugin's option that is secret, required or has a default");
     const part = PLUGIN_PARTS.find(
       ([key, file]) => manifests.some((own) => key in own) || host.disk.exists(`${folder}/${file}`),
     );
@@ -70,13 +96,13 @@ export function assertHostCovered(host: Host): void {
 
 export function assertScenarioCovered({ terminal, trusted, steps, files = {} }: Scenario): void {
   if (terminal && trusted === false) throw beyond('the trust dialog');
-  if (/\$\{user_config\./.test(JSON.stringify(files))) throw beyond("a plugin's options");
+  if (Object.keys(files).some((path) => /(^|\/)\.mcp\.json$/.test(path))) throw beyond('MCP servers');
   const agents = JSON.stringify(Object.entries(files).filter(([path]) => path.includes('/agents/')));
   for (const step of steps) {
+    if ('say' in step && /^\s+\//.test(step.say)) throw beyond('a command after white space');
     if ('say' in step && step.unprompted) throw beyond('a message that the build sends by itself');
-    if ('say' in step && step.fork) throw beyond("a fork's own calls");
     if (
-      watchedFiles(step).some((name) => /^~\/\.claude\/(plugins|settings)/.test(name)) &&
+      watchedFiles(step).some((name) => /\.claude\/(plugins|settings)/.test(name)) &&
       steps.some((each) => 'plugin' in each)
     )
       throw beyond('the files that a plugin command writes');

@@ -2,26 +2,36 @@ import type { ModelFacts } from '../../spec/language/model-facts.ts';
 import type { Attachment, Event, RequestView } from '../../spec/language/trace.ts';
 import type { MemoryDisk } from '../host/disk.ts';
 import { byNameAlone, isCurrent } from '../host/models.ts';
-import { assertHostCovered } from '../host/scope.ts';
-import type { Host } from '../host/settings.ts';
+import { beyond } from '../host/scope.ts';
+import { flagValues, type Host } from '../host/settings.ts';
 import { runScript, type SimpleCommand } from '../host/shell.ts';
 import { entriesToList } from '../skills/listing.ts';
 import { type Named, resolveName } from '../skills/names.ts';
+import { type Agent, GENERAL, mainAgentOf } from './agents.ts';
 import { isCut } from './compaction.ts';
 import { Conversation } from './conversation.ts';
+import { Hooks } from './hooks.ts';
 import { KnownFiles } from './known-files.ts';
 import { Library } from './library.ts';
 import { isMemoryFile, memoryFor } from './memory.ts';
 import type { Parts } from './parts.ts';
 import { emptySaved, resumed, type Saved } from './saved.ts';
+import { isChosen, type SdkOptions } from './sdk.ts';
 import { TurnEffects } from './turn-effects.ts';
 
 type Emit = (event: Event) => void;
 
-/** The process that came before, or for a subagent the one that it runs in. */
-export interface Earlier {
-  build: Build;
-  as: 'resumed' | 'fresh' | 'subagent';
+/** How it starts: after an earlier process, or as a subagent of a running one. */
+export type Origin =
+  | { as: 'resumed' | 'fresh'; build: Build; sdkSkills?: SdkOptions['skills'] }
+  | { as: 'subagent'; build: Build; agent: Agent };
+
+/** A user's message, and the state before it. */
+interface Checkpoint {
+  text: string;
+  items: number;
+  tokens: number;
+  fileUses: number;
 }
 
 /** One running process: what it knows, and what it does to the conversation between replies. */
@@ -33,7 +43,9 @@ export class Build {
   readonly emit: Emit;
   /** How often each skill has been used over all sessions, the latest used last. */
   readonly uses: Map<string, number>;
+  readonly tools: readonly string[];
   saved: Saved = emptySaved();
+  hooks = new Hooks();
   conversation = new Conversation();
   files: KnownFiles;
   /** The size of the conversation, as the API last reported it. */
@@ -48,24 +60,38 @@ export class Build {
   #nextMemory: 'unread' | string[] | undefined;
   readonly #usedHere: Set<string>;
 
-  constructor(host: Host, disk: MemoryDisk, parts: Parts, emit: Emit, earlier?: Earlier) {
-    assertHostCovered(host);
+  readonly #parent: Build | undefined;
+  readonly #agentType: string | undefined;
+  readonly #agent: Agent | undefined;
+  readonly #sdkSkills: SdkOptions['skills'];
+  #checkpoints: Checkpoint[] = [];
+  #fileUses = 0;
+
+  constructor(host: Host, disk: MemoryDisk, parts: Parts, emit: Emit, origin?: Origin) {
     this.host = host;
     this.disk = disk;
     this.parts = parts;
     this.emit = emit;
-    this.uses = earlier?.build.uses ?? new Map();
-    const parent = earlier?.as === 'subagent' ? earlier.build : undefined;
-    this.#usedHere = parent ? parent.#usedHere : new Set();
-    this.library =
-      parent?.library ?? new Library(host, parts, earlier?.as === 'resumed' ? earlier.build.library : undefined);
+    this.uses = origin?.build.uses ?? new Map();
     this.files = new KnownFiles(disk);
+    const earlier = origin?.as === 'resumed' ? origin.build : undefined;
+    if (origin?.as === 'subagent') {
+      this.#parent = origin.build;
+      this.#agent = origin.agent;
+      this.library = origin.build.library;
+    } else {
+      this.#sdkSkills = origin?.sdkSkills;
+      this.library = new Library(host, parts, earlier?.library);
+      // A resumed session keeps its agent.
+      this.#agentType = flagValues(host, '--agent').at(-1) ?? (earlier ? earlier.#agentType : undefined);
+      this.#agent = this.#agentType === undefined ? undefined : mainAgentOf(this.library.agents, this.#agentType);
+    }
+    this.#usedHere = this.#parent ? this.#parent.#usedHere : new Set();
+    this.tools = (this.#agent ?? GENERAL).tools.filter((tool) => this.#parent?.tools.includes(tool) ?? true);
     this.#standing = this.#readMemory();
-    this.#followed = new Map(
-      host.mode === 'terminal' ? parts.standingMemory(host).map(({ path, text }) => [path, text]) : [],
-    );
-    if (parent) parent.#needMemory();
-    if (earlier?.as === 'resumed') this.#resume(earlier.build);
+    const isFollowed = host.mode === 'terminal' && !this.#parent;
+    this.#followed = new Map(isFollowed ? parts.standingMemory(host).map(({ path, text }) => [path, text]) : []);
+    if (earlier) this.#resume(earlier);
   }
 
   #resume(earlier: Build): void {
@@ -81,7 +107,9 @@ export class Build {
       this.#standing = [...new Set([...earlier.#standing, ...this.#standing])];
   }
 
+  /** A subagent has the memory as the conversation has it. */
   #readMemory(): string[] {
+    if (this.#parent) return this.#agent?.hasMemory ? (this.#parent.#needMemory() ?? this.#parent.#standing) : [];
     return this.parts.standingMemory(this.host).map(({ text }) => text);
   }
 
@@ -108,6 +136,7 @@ export class Build {
   }
 
   loadMemoryFor(file: string): void {
+    this.#fileUses++;
     for (const { path, text } of memoryFor(this.host, file)) {
       if (this.files.has(path)) continue;
       this.conversation.add(text);
@@ -123,6 +152,7 @@ export class Build {
     const { files } = this;
     const isKnown = (file: string): boolean =>
       this.host.deviations.has('compaction-only-names-files') ? files.isAsRestored(file) : files.has(file);
+    this.#fileUses += shown.length;
     for (const file of shown) if (!isKnown(file)) files.follow(file);
     return output;
   }
@@ -164,28 +194,60 @@ export class Build {
     if (this.host.deviations.has('reload-lists-everything')) this.conversation.takeForAnnounced(() => false);
   }
 
+  reloadPlugins(): void {
+    if (this.host.deviations.has('no-plugin-reload-headless')) return;
+    this.library.readPlugins();
+    this.rescan();
+  }
+
   #needMemory(): string[] | undefined {
     if (this.#nextMemory === 'unread') this.#nextMemory = this.#readMemory();
     return this.#nextMemory;
   }
 
-  fork(body: string): void {
-    this.#needMemory();
-    this.emit({ kind: 'fork', bodies: [body] });
-  }
-
-  beginTurn(): TurnEffects {
+  beginTurn(effects = new TurnEffects(this.host, this.#effects)): TurnEffects {
     this.#standing = this.#needMemory() ?? this.#standing;
     this.#nextMemory = undefined;
-    this.#effects = new TurnEffects(this.host, this.#effects);
-    return this.#effects;
+    this.#effects = effects;
+    return effects;
+  }
+
+  markMessage(text: string): void {
+    this.#checkpoints.push({ text, items: this.conversation.length, tokens: this.tokens, fileUses: this.#fileUses });
+  }
+
+  /** What the process knows of invocations stays, so a compaction brings back what was undone. */
+  rewind(start: string): void {
+    const place = this.#checkpoints.findLastIndex(({ text }) => text.startsWith(start));
+    const [checkpoint] = place < 0 ? [] : this.#checkpoints.splice(place);
+    if (!checkpoint || start.startsWith('/')) throw beyond('a rewind to a command, or past a compaction or restart');
+    if (checkpoint.fileUses !== this.#fileUses) throw beyond('a rewind past the use of a file');
+    this.conversation.truncate(checkpoint.items);
+    this.tokens = checkpoint.tokens;
+    if (!this.host.deviations.has('rewind-loses-listing')) this.conversation.takeForAnnounced(() => true);
+    this.#announcedFor = undefined;
+    this.emit({ kind: 'gap' });
+  }
+
+  /** Whether Claude may have a skill here, if nothing hides it. */
+  offers(entry: Named): boolean {
+    return this.tools.includes('Skill') && isChosen(this.#sdkSkills, entry);
   }
 
   announce(): void {
     const { host, parts, library } = this;
     if (this.#announcedFor === library.skills) return;
     this.#announcedFor = library.skills;
-    this.conversation.announce(host, parts, entriesToList(host, parts, library.skills), this.uses);
+    this.conversation.announce(
+      host,
+      parts,
+      entriesToList(
+        host,
+        parts,
+        library.skills.filter((entry) => this.offers(entry)),
+      ),
+      this.uses,
+    );
   }
 
   /** Only a skill that is listed to Claude now is offered for a reload. */
@@ -201,12 +263,12 @@ export class Build {
       else saved.lost.delete(name);
     }
     if (!isCurrent(model)) saved.lost.clear();
-    saved.recordedLost = new Map(saved.lost);
     for (const name of saved.lost.keys()) {
-      const entry = resolveName(library.skills, name);
+      const entry = resolveName(parts.visibleToClaude(host, library.skills), name);
       const source = saved.sources.get(name);
       const isSameFile = !source || (source.folder === entry?.skill.folder && source.kind === entry.skill.kind);
-      if (!entry || !isSameFile || entriesToList(host, parts, [entry]).length === 0) saved.lost.delete(name);
+      if (!entry || !isSameFile || !this.offers(entry) || entriesToList(host, parts, [entry]).length === 0)
+        saved.lost.delete(name);
     }
   }
 
@@ -219,6 +281,7 @@ export class Build {
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
     this.tokens = 0;
+    this.#checkpoints = [];
     this.#followed.clear();
     conversation.summarise(attached);
     if (this.host.deviations.has('listing-returns-after-compaction')) {
@@ -241,7 +304,7 @@ export class Build {
       new KnownFiles(this.disk),
       0,
     ];
-    [this.#effects, this.#nextMemory] = [undefined, undefined];
+    [this.#effects, this.#nextMemory, this.hooks, this.#checkpoints] = [undefined, undefined, new Hooks(), []];
     this.#followed.clear();
     this.library.clear();
     this.#standing = this.#readMemory();
@@ -249,6 +312,8 @@ export class Build {
   }
 
   view(): RequestView {
-    return this.conversation.view(this.host, this.#standing);
+    const view = this.conversation.view(this.host, this.#standing);
+    if (this.#agent) view.system = [this.#agent.prompt];
+    return view;
   }
 }

@@ -1,4 +1,4 @@
-import type { Attachment, RequestView } from '../../spec/language/trace.ts';
+import type { Attachment, Descriptions, RequestView } from '../../spec/language/trace.ts';
 import type { Host } from '../host/settings.ts';
 import { hasBundledSkills } from '../host/settings.ts';
 import { type ListingEntry, lineOf, listingBudget } from '../skills/listing.ts';
@@ -30,7 +30,9 @@ function asClaudeReads({ name, description }: ListingEntry): [string, string][] 
 /** What Claude has been sent since the last compaction or /clear. It outlives a process. */
 export class Conversation {
   #items: Item[] = [];
-  #descriptions = new Map<string, string>();
+  #descriptions: ReadonlyMap<string, string> = new Map();
+  /** The same as a request shows them, until they change. */
+  #listed: { of: ReadonlyMap<string, string>; names: string[]; descriptions: Descriptions } | undefined;
   /** Bundled skills may have pushed descriptions out. */
   #isListingSure = true;
   /** The items from here on follow Claude's latest reply, and a compaction leaves them in place. */
@@ -48,6 +50,16 @@ export class Conversation {
 
   replied(): void {
     this.#tail = this.#items.length;
+  }
+
+  get length(): number {
+    return this.#items.length;
+  }
+
+  truncate(length: number): void {
+    this.#items.length = length;
+    this.replied();
+    this.#descriptions = new Map(this.#items.flatMap(({ entries = [] }) => entries));
   }
 
   resume(): void {
@@ -111,12 +123,13 @@ export class Conversation {
   }
 
   view(host: Host, standing: readonly string[]): RequestView {
-    const sure = this.#isListingSure;
+    const of = this.#descriptions;
+    if (this.#listed?.of !== of) this.#listed = { of, names: [...of.keys()], descriptions: Object.fromEntries(of) };
     return {
       texts: [...standing, ...this.#items.map(({ text }) => text)],
       listings: hasBundledSkills(host) ? undefined : this.#texts('listing'),
-      listed: [...this.#descriptions.keys()],
-      descriptions: sure ? Object.fromEntries(this.#descriptions) : undefined,
+      listed: this.#listed.names,
+      descriptions: this.#isListingSure ? this.#listed.descriptions : undefined,
       bodies: this.bodies,
     };
   }

@@ -1,9 +1,13 @@
+import { posix } from 'node:path';
 import { inputText, type ToolUse } from '../../spec/language/calls.ts';
+import type { ToolEvent } from '../../spec/language/trace.ts';
 import { beyond } from '../host/scope.ts';
 import type { Host } from '../host/settings.ts';
 import { parseScript } from '../host/shell.ts';
 import type { Build } from './build.ts';
 import type { Request } from './permissions.ts';
+import { noSuchTool } from './phrases.ts';
+import { authorise, stanceOn, type TurnState } from './turn-state.ts';
 
 interface FileInput {
   file_path: string;
@@ -12,7 +16,7 @@ interface FileInput {
   new_string?: string;
 }
 
-export function requestFor(host: Host, use: ToolUse): Exclude<Request, { tool: 'Skill' }> {
+function requestFor(host: Host, use: ToolUse): Exclude<Request, { tool: 'Skill' }> {
   const [tool, input] = [use.name, inputText(use)];
   if (tool === 'Bash') return { tool, commands: parseScript(host, input) };
   if (tool !== 'Read' && tool !== 'Write' && tool !== 'Edit') throw beyond(`the tool ${tool}`);
@@ -21,15 +25,15 @@ export function requestFor(host: Host, use: ToolUse): Exclude<Request, { tool: '
 }
 
 /** What fails before anybody is asked. */
-export function isInvalid(build: Build, { name, input }: ToolUse): boolean {
+function isInvalid(build: Build, { name, input }: ToolUse): boolean {
   const { file_path: path, old_string: from = '' } = input as unknown as FileInput;
-  const text = build.host.disk.read(path);
+  const text = build.disk.read(path);
   if (name !== 'Edit') return false;
   return from === '' ? Boolean(text) : text?.split(from).length !== 2;
 }
 
 /** Carries out a Read, Write or Edit that is allowed. */
-export function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran' | 'failed'; result: string } {
+function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran' | 'failed'; result: string } {
   const { file_path: path, content, old_string: from = '', new_string: to = '' } = input as unknown as FileInput;
   const text = build.disk.read(path);
   if (name !== 'Read') {
@@ -46,4 +50,31 @@ export function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran
   build.library.use(path);
   build.loadMemoryFor(path);
   return { outcome: text === undefined ? 'failed' : 'ran', result: '' };
+}
+
+/** Claude calls Bash, Read, Write or Edit. */
+export function callTool(turn: TurnState, use: ToolUse): ToolEvent {
+  const { build } = turn;
+  const event = { kind: 'tool', name: use.name, input: inputText(use), asked: false } as const;
+  const request = requestFor(build.host, use);
+  if (!build.tools.includes(use.name)) return { ...event, outcome: 'refused', result: noSuchTool(use.name) };
+  if (request.tool !== 'Bash' && isInvalid(build, use) && stanceOn(turn, request) !== 'deny')
+    return { ...event, outcome: 'failed' };
+  const blocked = build.hooks.before(use.name, build.disk, build.host.start);
+  if (blocked) return { ...event, outcome: 'refused', result: blocked };
+  const { asked, allowed } = authorise(turn, request);
+  if (!allowed) return { ...event, asked, outcome: 'refused', result: '' };
+  if (request.tool !== 'Bash') return { ...event, asked, ...useFile(build, use) };
+  const output = build.runScript(request.commands);
+  return { ...event, asked, outcome: output === undefined ? 'failed' : 'ran', result: output?.trimEnd() ?? '' };
+}
+
+/** Adds the files that a text names with `@`. */
+export function attachMentions(turn: TurnState, text: string): void {
+  const { build } = turn;
+  for (const [, name = ''] of text.includes('@') ? text.matchAll(/(?<=^|\s)@(\S+)/g) : []) {
+    const path = posix.resolve(build.host.start, name);
+    if (build.disk.read(path) !== undefined && stanceOn(turn, { tool: 'Read', path }) !== 'deny')
+      build.conversation.add(useFile(build, { name: 'Read', input: { file_path: path } }).result);
+  }
 }

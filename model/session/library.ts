@@ -1,9 +1,12 @@
 import type { DeviationId } from '../deviations.ts';
 import { matchesUnder } from '../host/patterns.ts';
-import type { Host } from '../host/settings.ts';
+import { type Plugin, pluginsOf } from '../host/plugins.ts';
+import { assertHostCovered, beyond } from '../host/scope.ts';
+import { type Host, readSettings } from '../host/settings.ts';
 import { asGiven, foldersOnTheWay, hasNestedSkills } from '../skills/discovery.ts';
 import { type Found, isWaiting, type Named } from '../skills/names.ts';
 import type { Skill } from '../skills/skill.ts';
+import { type AgentFile, agentFiles } from './agents.ts';
 import type { Parts } from './parts.ts';
 
 /** What the use of files has brought. */
@@ -13,6 +16,8 @@ type Brought = Omit<Found, 'atStart'>;
 export class Library {
   readonly #host: Host;
   readonly #parts: Parts;
+  #plugins: readonly Plugin[] = [];
+  #agents: readonly AgentFile[] = [];
   #found: Found;
   #visited = new Set<string>();
   #named: readonly Named[] | undefined;
@@ -22,6 +27,7 @@ export class Library {
   constructor(host: Host, parts: Parts, earlier?: Library) {
     this.#host = host;
     this.#parts = parts;
+    this.readPlugins(host);
     const kept = earlier && !host.deviations.has('resume-forgets-nested') ? earlier.#found : undefined;
     this.#found = { nested: [], activated: [], ...kept, atStart: this.#discover('added-path-starts-relative') };
     for (const { folder } of this.#found.nested) this.#visited.add(folder);
@@ -33,12 +39,26 @@ export class Library {
     return this.#named;
   }
 
+  /** The agents as they were at the start. Builds differ in when they read them again. */
+  get agents(): readonly AgentFile[] {
+    if (JSON.stringify(agentFiles(this.#host, this.#plugins)) !== JSON.stringify(this.#agents))
+      throw beyond('a change to the agents of a running session');
+    return this.#agents;
+  }
+
+  /** A process keeps the plugins that it started with, until the user reloads them. A rescan reads their skills again. */
+  readPlugins(host: Host = { ...this.#host, settings: readSettings(this.#host.disk, this.#host) }): void {
+    this.#plugins = pluginsOf(host);
+    assertHostCovered(host, this.#plugins);
+    this.#agents = agentFiles(host, this.#plugins);
+  }
+
   get typable(): readonly Named[] {
     return [...this.#remembered, ...this.skills];
   }
 
   #discover(keepsSpelling: DeviationId): Skill[] {
-    const skills = this.#parts.discover(this.#host);
+    const skills = this.#parts.discover(this.#host, this.#plugins);
     return this.#host.deviations.has(keepsSpelling) ? skills.map((skill) => asGiven(this.#host, skill)) : skills;
   }
 

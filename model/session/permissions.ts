@@ -90,12 +90,13 @@ function permitCommand(host: Host, rules: readonly PermissionRule[], { text, pro
   );
   if (own === 'deny' || onFiles.includes('deny')) return 'deny';
   if (!files.every((file) => isInWorkingFolder(host, file))) return 'ask';
-  return own ?? (program === 'touch' ? 'ask' : 'allow');
+  return own ?? (program === 'echo' || program === 'cat' ? 'allow' : 'ask');
 }
 
 function permitSkill(host: Host, rules: readonly PermissionRule[], name: string, skill: Skill): Stance {
   const ruled = ruling(rules, 'Skill', (content, { stance }) => {
     if (stance === 'ask' && host.deviations.has('named-ask-rule-ignored')) return false;
+    if (stance === 'deny' && [name, skill.label].some((each) => each && content === `skill:${each}`)) return true;
     const reachesVariants = stance === 'deny' && !host.deviations.has('deny-misses-variants');
     return (reachesVariants ? [name, skill.name] : [name]).some((each) =>
       /[ :]\*$/.test(content) ? each.startsWith(content.slice(0, -2)) : each === content,

@@ -2,7 +2,11 @@ import { NO_OUTPUT, SHELL_DISABLED } from '../skills/injection.ts';
 
 export const SUMMARY = 'Scripted summary';
 export const FORK_RESULT = 'Scripted result of a fork.';
+export const GENERAL_PROMPT = 'You are an agent for Claude Code';
+export const IN_BACKGROUND = 'Running in the background';
 
+export const alreadyRunning = (name: string): string => `Skill ${name} is already executing in this forked context`;
+export const noSuchTool = (name: string): string => `No such tool available: ${name}`;
 export const unknownSkill = (name: string): string => `Unknown skill: ${name}`;
 export const launching = (name: string): string => `Launching skill: ${name}`;
 export const alreadyLoaded = (name: string): string =>

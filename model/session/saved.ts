@@ -12,8 +12,6 @@ export interface Saved {
   attached: readonly Attachment[];
   /** The whole text of each skill that a compaction cut or dropped, until it is reloaded. */
   lost: Map<string, string>;
-  /** The same as the latest compaction recorded it. It has the skills that Claude cannot invoke too. */
-  recordedLost: Map<string, string>;
   /** The whole of each text that a compaction has cut, which a resume recovers only as cut. */
   uncut: Map<string, string>;
   /** The file that each name last ran. By its label, the user can run one that Claude cannot. */
@@ -26,21 +24,19 @@ export function emptySaved(): Saved {
     invoked: new Map(),
     attached: [],
     lost: new Map(),
-    recordedLost: new Map(),
     uncut: new Map(),
     sources: new Map(),
   };
 }
 
 /** Builds recover only what the latest compaction attached, and not the invocations since. */
-export function resumed({ latest, invoked, attached, recordedLost, uncut }: Saved, deviations: Deviations): Saved {
+export function resumed({ latest, invoked, attached, lost, uncut }: Saved, deviations: Deviations): Saved {
   const recovered = attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : invoked,
     attached,
-    lost: new Map(recordedLost),
-    recordedLost,
+    lost,
     uncut,
     sources: new Map(),
   };

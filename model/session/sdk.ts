@@ -1,42 +1,21 @@
 import type { StepOf } from '../../spec/language/scenario.ts';
-import { beyond } from '../host/scope.ts';
+import type { Host } from '../host/settings.ts';
 import type { Named } from '../skills/names.ts';
-import type { Skill } from '../skills/skill.ts';
-import type { Parts } from './parts.ts';
 
-type Options = StepOf<'sdk'>['sdk'];
+export type SdkOptions = StepOf<'sdk'>['sdk'];
 
-const SOURCES: Partial<Record<Skill['level'], 'user' | 'project'>> = {
-  personal: 'user',
-  project: 'project',
-  added: 'project',
-  nested: 'project',
-};
-
-/** Leaving a source out also leaves out its settings, memory and plugins. */
-export function assertSourcesCovered({ settingSources }: Options, paths: readonly string[]): void {
-  if (
-    settingSources &&
-    paths.some((path) => /\/(settings(\.local)?\.json|CLAUDE\.md|\.claude\/rules\/.*|plugin\.json)$/.test(path))
-  )
-    throw beyond('settings, memory or plugins under `settingSources`');
+export function sdkFlags({ settingSources }: SdkOptions): string[] {
+  return settingSources ? ['--setting-sources', settingSources.join(',')] : [];
 }
 
-/** The decisions of a session under the SDK's options. `skills` binds only Claude, and allows its calls of those skills. */
-export function underSdk(parts: Parts, { skills, settingSources }: Options): Parts {
-  const isLoaded = ({ level }: Skill): boolean => {
-    const source = SOURCES[level];
-    return !source || !settingSources || settingSources.includes(source);
-  };
-  const isAllowed = ({ name, skill }: Named): boolean =>
-    !Array.isArray(skills) || skills.includes(name) || skills.includes(skill.label ?? name);
-  return {
-    ...parts,
-    discover: (host) => parts.discover(host).filter(isLoaded),
-    nestedSkills: (host, folder) => parts.nestedSkills(host, folder).filter(isLoaded),
-    visibleToClaude: (host, all) => parts.visibleToClaude(host, all).filter(isAllowed),
-    forClaude: (...given) => [parts.forClaude(...given)].find((entry) => entry && isAllowed(entry)),
-    permit: (host, grants, request) =>
-      parts.permit(host, skills ? { ...grants, allowed: [...grants.allowed, 'Skill'] } : grants, request),
-  };
+/** The SDK allows Claude's calls of the skills that it names. */
+export function withSdkRules(host: Host, { skills = [] }: SdkOptions): Host {
+  const texts = skills === 'all' ? ['Skill'] : skills.map((name) => `Skill(${name})`);
+  const rules = texts.map((text) => ({ stance: 'allow', text, anchor: host.start }) as const);
+  return { ...host, settings: { ...host.settings, rules: [...host.settings.rules, ...rules] } };
+}
+
+/** The `skills` option names a skill with or without its prefix, and never by its label. It binds neither the user nor a subagent. */
+export function isChosen(skills: SdkOptions['skills'], { name }: Named): boolean {
+  return !Array.isArray(skills) || skills.some((given) => name === given || name.endsWith(`:${given}`));
 }

@@ -1,111 +1,90 @@
 import { inputText, toolUseOf } from '../../spec/language/calls.ts';
-import { withPaths } from '../../spec/language/paths.ts';
-import { type Call, type SayStep, USUAL_TOKENS } from '../../spec/language/scenario.ts';
-import type { Event } from '../../spec/language/trace.ts';
-import { beyond } from '../host/scope.ts';
-import type { Host } from '../host/settings.ts';
-import { listField, parseDocument } from '../skills/frontmatter.ts';
+import { tokensReported, USUAL_TOKENS } from '../../spec/language/scenario.ts';
+import type { Attachment, ContextEvent, Event, InvokeEvent, ToolEvent } from '../../spec/language/trace.ts';
+import { assertNotBuiltIn, beyond } from '../host/scope.ts';
 import { resolveName } from '../skills/names.ts';
-import { USUAL_EFFORT } from '../skills/rendering.ts';
-import type { Skill } from '../skills/skill.ts';
+import { type Agent, agentOf, GENERAL, TOOLS } from './agents.ts';
 import { Build } from './build.ts';
-import type { Grants } from './permissions.ts';
+import { attachMentions } from './file-tools.ts';
+import type { ForkScripts } from './fork-scripts.ts';
+import { textOf } from './invocations.ts';
+import { noSuchTool } from './phrases.ts';
 import { Turn } from './turn.ts';
+import type { Errand, TurnState } from './turn-state.ts';
 
-/** The input of a call of the Agent tool. */
-export interface Task {
-  subagent_type?: string;
-  prompt?: string;
-  run_in_background?: boolean;
+const MOST_PRELOADED = 32;
+
+/** To the harness, a subagent's call of a skill is a plain tool call. Builds word most refusals in ways of their own. */
+function asToolCall({ skill, calledAs, args, asked, outcome, result }: InvokeEvent): ToolEvent {
+  const input = inputText(toolUseOf({ skill: calledAs ?? skill, args: args || undefined }));
+  const failure = result === undefined ? undefined : result === noSuchTool('Skill') ? 'refused' : 'failed';
+  return { kind: 'tool', name: 'Skill', input, asked, outcome: outcome === 'refused' ? failure : 'ran', result };
 }
 
-const AGENT_FIELDS = ['name', 'description', 'skills'];
-const POWERS = ['allowed-tools', 'disallowed-tools', 'model', 'effort', 'context', 'hooks'];
-
-function agentOf({ disk, start, deviations }: Host, type = ''): { prompt: string; skills: string[] } {
-  const { fields, body } = parseDocument(disk.read(`${start}/.claude/agents/${type}.md`) ?? '', deviations);
-  if (fields.name !== type || !fields.description) throw beyond(`the agent ${type}`);
-  const stranger = Object.keys(fields).find((key) => !AGENT_FIELDS.includes(key));
-  if (stranger) throw beyond(`an agent's ${stranger}`);
-  return { prompt: body, skills: listField(fields.skills, /[^\s,]+/g) };
-}
-
-function assertPlain({ document: { fields, body } }: Skill): void {
-  if (POWERS.some((key) => key in fields) || /!`|`!|@/.test(body))
-    throw beyond('a skill that does more than add text to a subagent');
-}
-
-function assertCovered({ host, library }: Build, task: Task, calls: readonly Call[], { disallowed }: Grants): void {
-  const waits =
-    host.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS || (host.mode === 'headless' && task.run_in_background === false);
-  if (!waits) throw beyond('a subagent in the background');
-  if (
-    [...disallowed, ...host.settings.rules.map(({ text }) => text)].some((rule) => /^(Agent|Task|Skill)\b/.test(rule))
-  )
-    throw beyond('a subagent under a rule for agents or skills');
-  for (const call of calls) {
-    if (!('skill' in call) || call.usage)
-      throw beyond("a subagent's compactions, or its calls of other tools than Skill");
-    for (const { name, skill } of library.skills)
-      if (name === call.skill || skill.aliases.includes(call.skill)) assertPlain(skill);
+/** Adds the text of each skill that an agent lists. None of their fields takes effect. */
+function preload(turn: TurnState, { skills }: Agent): void {
+  const { host, parts, library, conversation } = turn.build;
+  const visible = skills.length > 0 ? parts.visibleToClaude(host, library.skills) : [];
+  for (const name of host.deviations.has('preloads-have-no-limit')
+    ? skills
+    : [...new Set(skills)].slice(0, MOST_PRELOADED)) {
+    const exact = resolveName(visible, name);
+    const [entry, ...others] = exact ? [exact] : visible.filter((other) => other.name.endsWith(`:${name}`));
+    if (others.length > 0) throw beyond('a preloaded name that several skills end with');
+    if (!entry) assertNotBuiltIn(name);
+    const text = entry && textOf(turn, entry.skill, '', 'claude');
+    if (entry && text === undefined) throw beyond('a preloaded skill whose command fails');
+    if (text !== undefined) conversation.add(text, 'body');
   }
 }
 
-/** As the harness sees a subagent: its calls are plain tool calls, and its last request is a fork's. */
-function asForkEvent(event: Event, id: string): Event[] {
-  if (event.kind === 'invoke') {
-    const isRefused = event.outcome === 'refused';
-    if (isRefused && !event.result) throw beyond('a hidden skill that a subagent calls');
-    const input = inputText(toolUseOf({ skill: event.calledAs ?? event.skill, args: event.args || undefined }));
-    return [
-      {
-        kind: 'tool',
-        name: 'Skill',
-        input,
-        inFork: true,
-        fork: id,
-        asked: false,
-        outcome: isRefused ? 'failed' : 'ran',
-        result: event.result,
-      },
-    ];
-  }
-  if (event.kind === 'compact') throw beyond("a subagent's compaction");
-  if (event.kind !== 'context') return [];
-  const { texts, listed, bodies } = event;
-  return [{ kind: 'fork', id, texts, listed, bodies }];
+/** Whether a rule takes a whole tool away, which some builds then do not offer. */
+function barsTool({ build, effects }: TurnState): boolean {
+  const denied = build.host.settings.rules.flatMap(({ stance, text }) => (stance === 'deny' ? text : []));
+  return [...denied, ...effects.grants.disallowed].some((rule) => !rule.includes('('));
 }
 
-/** A subagent has the skills of the process and a conversation of its own, which starts with the skills that its agent lists. */
-export function runSubagent(
-  parent: Build,
-  task: Task,
-  { forks = {} }: Pick<SayStep, 'forks'>,
-  grants: Grants,
-): Event[] {
-  const { host, disk, parts, library } = parent;
-  const { prompt = '' } = task;
-  const [id = '', calls = []] = Object.entries(forks).find(([text]) => prompt.includes(withPaths(text))) ?? [];
-  assertCovered(parent, task, calls, grants);
-  const agent = agentOf(host, task.subagent_type);
-  const events: Event[] = [];
-  const build = new Build(host, disk, parts, (event) => events.push(...asForkEvent(event, id)), {
-    build: parent,
-    as: 'subagent',
+function eventsOf(turn: TurnState, own: readonly Event[], id: string): Event[] {
+  let attached: readonly Attachment[] | undefined;
+  const asFork = ({ usage: _usage, ...view }: ContextEvent): Event => ({
+    ...view,
+    kind: 'fork',
+    id,
+    ...(attached && { attached }),
+    tools: barsTool(turn) ? undefined : TOOLS.filter((tool) => turn.build.tools.includes(tool)),
   });
-  build.conversation.add(agent.prompt);
-  build.conversation.add(prompt);
-  for (const name of agent.skills) {
-    const { skill } = resolveName(parts.visibleToClaude(host, library.skills), name) ?? {};
-    if (!skill && library.skills.some((other) => other.name.endsWith(`:${name}`)))
-      throw beyond('a preloaded skill that has a prefix');
-    if (!skill) continue;
-    assertPlain(skill);
-    build.conversation.add(parts.render(host, skill, { args: '', effort: host.model.effort ?? USUAL_EFFORT }));
-  }
-  const turn = new Turn(build, prompt, { denied: [], paced: false });
+  return own.flatMap((event): Event | [] => {
+    if (event.kind === 'compact') attached = event.attached;
+    if (event.kind === 'context') return asFork(event);
+    const call = event.kind === 'invoke' ? asToolCall(event) : event;
+    return call.kind === 'tool' ? { ...call, inFork: true, fork: id } : [];
+  });
+}
+
+/** A subagent has the skills of the process and a conversation of its own. A fork whose agent is missing is a general one. */
+export function runSubagent(parent: TurnState, { agent: type, prompt, fork }: Errand, scripts: ForkScripts): Event[] {
+  const { host, disk, parts, library } = parent.build;
+  const agent = (type && agentOf(library.agents, type)) || (fork && GENERAL);
+  if (!agent) throw beyond(`the agent ${type}`);
+  const own: Event[] = [];
+  const build = new Build(host, disk, parts, (event) => own.push(event), {
+    build: parent.build,
+    as: 'subagent',
+    agent,
+  });
+  const effects = build.beginTurn(parent.effects.forSubagent(agent, fork?.skill));
+  const state = { build, effects, denied: parent.denied, paced: parent.paced, running: fork?.name, delegated: [] };
+  build.conversation.add(prompt, fork && 'body');
+  if (fork) attachMentions(state, prompt);
+  if (fork && !host.deviations.has('fork-hooks-never-run')) build.hooks.register(host, fork.skill);
+  preload(state, agent);
+  const turn = new Turn(state);
   turn.request();
-  for (const call of calls) turn.call([call], undefined, USUAL_TOKENS);
+  const { id, calls } = scripts.take(() => [agent.prompt, ...(build.view().texts ?? [])]);
+  for (const call of calls) {
+    turn.call([call], undefined, tokensReported(call.usage));
+    turn.request();
+  }
   turn.close(USUAL_TOKENS);
-  return events;
+  return eventsOf(state, own, id);
 }

@@ -3,7 +3,7 @@ import { isWithin } from '../../spec/language/paths.ts';
 import { firstOfEach } from '../../support/lists.ts';
 import { parentOf } from '../host/disk.ts';
 import { matchesUnder } from '../host/patterns.ts';
-import { pluginsOf } from '../host/plugins.ts';
+import { type Plugin, pluginsOf } from '../host/plugins.ts';
 import { flagValues, type Host, hasBundledSkills } from '../host/settings.ts';
 import { commandsIn, type Place, skillsIn } from './folders.ts';
 import { skillsOfPlugins } from './plugin-skills.ts';
@@ -43,7 +43,7 @@ function distinct({ disk }: Host, skills: Skill[]): Skill[] {
 }
 
 /** Every skill and command that is there from the start. Of two with one name, the earlier wins. */
-export function discover(host: Host): Skill[] {
+export function discover(host: Host, plugins: readonly Plugin[] = pluginsOf(host)): Skill[] {
   const folders = projectFolders(host);
   const at = (level: Place['level']) => (folder: string) => ({ level, folder, claude: `${folder}/.claude` });
   const places = (kind: 'skills' | 'commands') => [
@@ -52,7 +52,6 @@ export function discover(host: Host): Skill[] {
     ...[...folders, ...borrowedFolders(host, kind, folders.at(-1))].map(at('project')),
     ...addedFolders(host).map(at('added')),
   ];
-  const plugins = pluginsOf(host);
   // To disable a plugin in the skills folder also takes away the skill that its folder is.
   const isOn = ({ path }: Skill): boolean =>
     !plugins.some(

@@ -6,10 +6,10 @@ import { type Location, readSkill, type Skill } from './skill.ts';
 
 export type Place = Pick<Location, 'level' | 'folder' | 'plugin'>;
 
-export function skillAt(host: Host, location: Location): Skill[] {
-  const text = host.disk.read(location.path);
-  const skills = text === undefined ? [] : [readSkill(location, text, host.deviations)];
-  return skills.filter((skill) => !refusalOf(skill, host.deviations));
+export function skillAt({ disk, deviations }: Host, location: Location): Skill[] {
+  const text = disk.read(location.path);
+  const skill = text === undefined ? undefined : readSkill(location, text, deviations);
+  return skill && !refusalOf(skill, deviations) ? [skill] : [];
 }
 
 export function skillsIn(host: Host, skillsFolder: string, place: Place): Skill[] {

@@ -11,8 +11,9 @@ export interface Document {
   flaw?: 'malformed' | 'not-first' | 'unclosed' | 'cut-short';
 }
 
-const HEADER = /^---\s*\n([\s\S]*?)(?<=\n)---(?=\s|$)\s*/;
-const HEADER_TO_ANY_DASHES = /^---\s*\n([\s\S]*?)---\s*/;
+const OPENING = /^---\s*\n/;
+const CLOSING = /(?<=^|\n)---(?=\s|$)\s*/;
+const ANY_DASHES = /---\s*/;
 
 /** Undefined if the text is not valid YAML. */
 const parseFields = perText((yaml): Fields | undefined => {
@@ -41,15 +42,15 @@ function repaired(yaml: string, deviations: Deviations): string {
 
 export function parseDocument(file: string, deviations: Deviations): Document {
   const text = deviations.has('bom-hides-header') ? file : file.replace(/^\ufeff/, '');
-  const match = (deviations.has('dashes-end-header') ? HEADER_TO_ANY_DASHES : HEADER).exec(text);
-  if (!match) {
-    const flaw = /^---\s*\n/.test(text) ? 'unclosed' : /^\s+---\s*\n/.test(text) ? 'not-first' : undefined;
-    return { fields: {}, body: text, flaw };
-  }
-  const [header, yaml = ''] = match;
+  const [opening] = OPENING.exec(text) ?? [];
+  if (!opening) return { fields: {}, body: text, flaw: OPENING.test(text.trimStart()) ? 'not-first' : undefined };
+  const rest = text.slice(opening.length);
+  const closing = (deviations.has('dashes-end-header') ? ANY_DASHES : CLOSING).exec(rest);
+  if (!closing) return { fields: {}, body: text, flaw: 'unclosed' };
+  const yaml = rest.slice(0, closing.index);
   const fields = parseFields(yaml) ?? parseFields(repaired(yaml, deviations));
   const flaw = !fields ? 'malformed' : /[^\n]$/.test(yaml) ? 'cut-short' : undefined;
-  return { fields: fields ?? {}, body: text.slice(header.length), flaw };
+  return { fields: fields ?? {}, body: rest.slice(closing.index + closing[0].length), flaw };
 }
 
 /** A value that is given and not recognised is false, whatever the default. */

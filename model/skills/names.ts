@@ -1,6 +1,7 @@
 import { firstOfEach } from '../../support/lists.ts';
-import { nameOf } from '../host/disk.ts';
+import { nameOf, parentOf } from '../host/disk.ts';
 import type { Host } from '../host/settings.ts';
+import { addedFolders } from './discovery.ts';
 import { byName, type Skill } from './skill.ts';
 
 /** A skill under the name that it has in a session. */
@@ -23,9 +24,11 @@ export function isWaiting(skill: Skill, { activated }: Found): boolean {
   return skill.paths.length > 0 && !activated.some(({ path }) => path === skill.path);
 }
 
-/** The folder as a qualified name gives it. */
-export function scopeOf({ start }: Host, { level, folder }: Skill): string {
-  return level === 'nested' ? folder.slice(start.length + 1) : nameOf(folder);
+/** The folder as a qualified name gives it. Two added folders of one name are told apart by their parents. */
+export function scopeOf(host: Host, { level, folder }: Skill): string {
+  if (level === 'nested') return folder.slice(host.start.length + 1);
+  const hasTwin = addedFolders(host).some((other) => other !== folder && nameOf(other) === nameOf(folder));
+  return hasTwin ? `${nameOf(parentOf(folder))}/${nameOf(folder)}` : nameOf(folder);
 }
 
 /** Whether the listing says which folder a skill is for. */
@@ -44,11 +47,17 @@ interface Ranks {
 function ranksOf(host: Host, { atStart, nested, activated }: Found): Ranks {
   const yields = host.deviations.has('waiting-winner-yields');
   const present = yields ? atStart.filter(({ paths }) => paths.length === 0) : atStart;
-  const taken = new Set(
-    present.filter(({ level, kind }) => level !== 'added' && kind === 'skill').map(({ name }) => name),
+  const firsts = new Map(
+    present
+      .filter(({ kind }) => kind === 'skill')
+      .reverse()
+      .map((skill) => [skill.name, skill]),
   );
-  const clashes = ({ name, level, kind }: Skill): boolean =>
-    level === 'added' && kind === 'skill' && taken.has(name) && !host.deviations.has('added-clash-is-lost');
+  const clashes = (skill: Skill): boolean =>
+    skill.level === 'added' &&
+    skill.kind === 'skill' &&
+    firsts.get(skill.name) !== skill &&
+    !host.deviations.has('added-clash-is-lost');
   const arrivals = yields ? activated.filter((skill) => !nested.includes(skill)) : [];
   const late = new Map(arrivals.filter((skill) => !isScoped(host, skill)).map((skill) => [skill.name, skill]));
   for (const { name } of present) late.delete(name);

@@ -2,6 +2,7 @@ import { MANAGED, SESSION_ID } from '../../spec/language/paths.ts';
 import { perText } from '../../support/memo.ts';
 import type { Deviations } from '../deviations.ts';
 import { parentOf } from '../host/disk.ts';
+import { withOptions } from '../host/plugin-options.ts';
 import { pluginsRoot } from '../host/plugins.ts';
 import type { Host } from '../host/settings.ts';
 import { defused, splitArguments } from './arguments.ts';
@@ -30,7 +31,9 @@ const AWK_PRINT = { before: /awk( -F\S+)? '\{ *print (\$\d+, *)*$/, after: /^(, 
 function isIndex(digits: string, before: string, after: string, deviations: Deviations): boolean {
   if (deviations.has('awk-fields-stay') && AWK_PRINT.before.test(before) && AWK_PRINT.after.test(after)) return false;
   if (digits.length > 1 && deviations.has('one-digit-index')) return false;
-  return !/^\w/.test(after) && !(deviations.has('prices-stay') && /^(\.\d|,\d{3})/.test(after));
+  // The build that spares prices is also the first to spare a spreadsheet's cells, such as `$B$6`.
+  if (deviations.has('prices-stay') && (/^(\.\d|,\d{3})/.test(after) || /\b[A-Z]{1,2}$/.test(before))) return false;
+  return !/^\w/.test(after);
 }
 
 /** Fills in the placeholders in one pass, so that no argument is read as one. */
@@ -47,7 +50,7 @@ function withArguments(text: string, skill: Skill, args: string, deviations: Dev
       if (
         named < 0 &&
         /^\d/.test(placeholder) &&
-        !isIndex(placeholder, text.slice(Math.max(0, offset - AWK_PRINT.reach), offset), after, deviations)
+        !isIndex(placeholder, text.slice(Math.max(0, offset - AWK_PRINT.reach), offset) + slashes, after, deviations)
       )
         return written;
       const missing = named >= 0 || deviations.has('missing-index-is-erased') ? '' : undefined;
@@ -87,8 +90,9 @@ export function render(host: Host, skill: Skill, { args, effort }: Invocation): 
   const { body } = skill.document;
   const text = hasFolder(skill) ? `Base directory for this skill: ${folderOf(skill)}\n\n${body}` : body;
   if (!args && !body.includes('$')) return text;
-  return withVariables(withArguments(text, skill, args, host.deviations), host, skill, {
+  const filled = withVariables(withArguments(text, skill, args, host.deviations), host, skill, {
     SESSION_ID,
     EFFORT: skill.effort ?? effort,
   });
+  return skill.plugin ? withOptions(filled, host, skill.plugin) : filled;
 }

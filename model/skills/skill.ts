@@ -1,3 +1,5 @@
+import { hasRefusedCharacters } from '../../spec/language/skill-names.ts';
+import { perObject } from '../../support/memo.ts';
 import type { Deviations } from '../deviations.ts';
 import { booleanField, type Document, type Fields, listField, parseDocument, textField } from './frontmatter.ts';
 
@@ -42,12 +44,16 @@ export function byName(a: { name: string }, b: { name: string }): number {
 }
 
 const LONGEST_FALLBACK = 100;
+const LONGEST_LABEL = 256;
+export const LONGEST_ARGUMENT_NAME = 64;
 const TOOL_RULE = /(?:[^\s,(]|\([^)]*\))+/g;
 const PATTERN = /(?:[^\s,{]|\{[^}]*\})(?:[^,{]|\{[^}]*\})*/g;
 
+/** Only a line feed ends a line. A heading with any other line break in it keeps its mark. */
 function fallbackDescription({ body }: Document, kind: Skill['kind'], deviations: Deviations): string {
-  const [opening = ''] = (deviations.has('fallback-is-one-line') ? /\S.*/ : /\S.*(\r?\n.*\S.*)*/).exec(body) ?? [];
-  const text = opening.trim().replace(/^#+\s+/, '') || (kind === 'skill' ? 'Skill' : 'Custom command');
+  const start = deviations.has('fallback-is-one-line') ? /\S[^\n]*/ : /\S[^\n]*(\n[^\S\n]*\S[^\n]*)*/;
+  const [opening = ''] = start.exec(body) ?? [];
+  const text = opening.trim().replace(/^#+\s+(?=\S.*(\r?\n|$))/, '') || (kind === 'skill' ? 'Skill' : 'Custom command');
   return text.length > LONGEST_FALLBACK ? `${text.slice(0, LONGEST_FALLBACK - 3)}...` : text;
 }
 
@@ -65,29 +71,48 @@ export function pathsField(value: unknown): string[] {
   return patterns.every((pattern) => pattern === '**') ? [] : patterns;
 }
 
+function labelOf(fields: Fields, deviations: Deviations): string | undefined {
+  const label = textField(fields.name) ?? '';
+  const isRefused = !deviations.has('any-name-loads') && (label.length > LONGEST_LABEL || hasRefusedCharacters(label));
+  return label && !isRefused ? label : undefined;
+}
+
+/** What a header says, wherever its file is. Files with one header share their fields, so each is read once. */
+const traitsOf = perObject((deviations: Deviations) =>
+  perObject((fields: Fields) => {
+    const model = textField(fields.model);
+    return {
+      label: labelOf(fields, deviations),
+      description: textField(fields.description),
+      whenToUse: textField(fields.when_to_use),
+      forClaude: !booleanField(fields['disable-model-invocation'], deviations),
+      forUser: fields['user-invocable'] === undefined || booleanField(fields['user-invocable'], deviations),
+      paths: pathsField(fields.paths),
+      argumentNames: listField(fields.arguments, /\S+/g).filter(
+        (name) => !/^\d+$/.test(name) && name.length <= LONGEST_ARGUMENT_NAME,
+      ),
+      allowedTools: listField(fields['allowed-tools'], TOOL_RULE),
+      disallowedTools: listField(fields['disallowed-tools'], TOOL_RULE),
+      model: model === 'inherit' ? undefined : model,
+      effort: textField(fields.effort),
+      forks: fields.context === 'fork',
+    };
+  }),
+);
+
 /** `given` are fields from elsewhere, which win over the header's. */
 export function readSkill(location: Location, text: string, deviations: Deviations, given?: Fields): Skill {
   const parsed = parseDocument(text, deviations);
   const document = given ? { ...parsed, fields: { ...parsed.fields, ...given } } : parsed;
-  const { fields } = document;
+  const traits = traitsOf(deviations)(document.fields);
   const isSkill = location.kind === 'skill';
-  const label = isSkill || location.plugin ? textField(fields.name) : undefined;
-  const model = textField(fields.model);
-  return {
-    ...location,
+  const label = isSkill || location.plugin ? traits.label : undefined;
+  // Spreading two objects into one is many times slower.
+  return Object.assign({}, location, traits, {
     document,
     label,
     aliases: label && deviations.has('label-is-a-name') ? [label] : [],
-    description: textField(fields.description) ?? fallbackDescription(document, location.kind, deviations),
-    whenToUse: textField(fields.when_to_use),
-    forClaude: !booleanField(fields['disable-model-invocation'], deviations),
-    forUser: fields['user-invocable'] === undefined || booleanField(fields['user-invocable'], deviations),
-    paths: isSkill ? pathsField(fields.paths) : [],
-    argumentNames: listField(fields.arguments, /\S+/g).filter((name) => !/^\d+$/.test(name)),
-    allowedTools: listField(fields['allowed-tools'], TOOL_RULE),
-    disallowedTools: listField(fields['disallowed-tools'], TOOL_RULE),
-    model: model === 'inherit' ? undefined : model,
-    effort: textField(fields.effort),
-    forks: fields.context === 'fork',
-  };
+    description: traits.description ?? fallbackDescription(document, location.kind, deviations),
+    paths: isSkill ? traits.paths : [],
+  });
 }

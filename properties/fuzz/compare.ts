@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { KEPT_CHARACTERS } from '../../model/session/compaction.ts';
 import { tell } from '../../spec/judging/proof.ts';
 import { abbreviate } from '../../spec/language/paths.ts';
 import {
@@ -10,6 +9,8 @@ import {
   outcomeOf,
   type Trace,
 } from '../../spec/language/trace.ts';
+import { type Facts, type Scope, withoutCutNote } from './facts.ts';
+import { forkFacts } from './fork-facts.ts';
 import { timesListed } from './late-listings.ts';
 import { OpenFacts } from './open-facts.ts';
 import type { RaceId } from './races.ts';
@@ -36,22 +37,6 @@ export interface Comparison {
   coverage: Coverage;
   /** The step at which a difference or a race ended the comparison. */
   endedAt?: number;
-}
-
-/** Builds word the note after a cut differently. */
-export function withoutCutNote(text: string): string {
-  return text.length > KEPT_CHARACTERS && text.includes('\n\n[...', KEPT_CHARACTERS)
-    ? text.slice(0, KEPT_CHARACTERS)
-    : text;
-}
-
-type Facts = Record<string, unknown>;
-
-interface Scope {
-  memories: readonly string[];
-  open: OpenFacts;
-  /** Whether a listed name is compared. The model has no bundled skills. */
-  isOwn(name: string): boolean;
 }
 
 function contextFacts(event: ContextEvent, { memories, open, isOwn }: Scope): Facts {
@@ -93,21 +78,11 @@ function orderFacts(
   return [{ 'order of bodies': due }, { 'order of bodies': found === due.length ? due : sent }];
 }
 
-function allFacts(prediction: Event, event: Event, scope: Scope, ...traces: [model: Trace, build: Trace]): Facts[][] {
+function allFacts(prediction: Event, event: Event, scope: Scope): Facts[][] {
   const own = [factsOf(prediction, scope), factsOf(event, scope)];
-  if (prediction.kind === 'context' && event.kind === 'context') return [own, orderFacts(prediction, event, scope)];
-  return event.kind === 'invoke' && event.outcome === 'forked' ? [own, forkFacts(...traces, event.step)] : [own];
-}
-
-/** The forks of one reply run at once, so each predicted text is sought in every fork of the step. */
-function forkFacts(model: Trace, build: Trace, step?: number): [Facts, Facts] {
-  const [due = [], sent = []] = [model, build].map(({ events }) =>
-    events
-      .flatMap((event) => (event.kind === 'fork' && event.step === step ? (event.texts ?? event.bodies ?? []) : []))
-      .map((text) => text.trimEnd()),
-  );
-  const nearest = (text: string): string => sent.find((other) => other.startsWith(text.split('\n', 1)[0] ?? '')) ?? '';
-  return [{ 'fork text': due }, { 'fork text': due.map((text) => (sent.includes(text) ? text : nearest(text))) }];
+  return prediction.kind === 'context' && event.kind === 'context'
+    ? [own, orderFacts(prediction, event, scope)]
+    : [own];
 }
 
 function factsOf(event: Event, scope: Scope): Facts {
@@ -136,7 +111,7 @@ function scopeOf({ setup, events }: Trace, races: ReadonlySet<RaceId>): Scope {
   ];
   const contexts = events.filter((event) => event.kind === 'context');
   const isMentioned = (name: string): boolean =>
-    files.some(([path]) => path.includes(`/${name.split(':').at(-1)}`)) ||
+    files.some(([path]) => ['/', '.md'].some((end) => path.includes(`/${name.split(':').at(-1)}${end}`))) ||
     contexts.some(({ listed }) => listed?.includes(name));
   return {
     memories: files.flatMap(([path, text]) =>
@@ -177,6 +152,12 @@ export function compare(model: Trace, build: Trace, races: ReadonlySet<RaceId>):
   const predictions = model.events.filter(isCompared);
   const events = build.events.filter(isCompared);
   const scope = scopeOf(model, races);
+  // The forks of a step are compared once the calls of the last have been.
+  const beforeForks = new Map(
+    model.events.flatMap((event, index) =>
+      isCompared(event) && model.events[index + 1]?.kind === 'fork' ? [[event.step, event] as const] : [],
+    ),
+  );
   const coverage = { events: predictions.length, whole: 0, inPart: 0 };
   for (let place = 0; place < Math.max(predictions.length, events.length); place++) {
     const [prediction, event] = [predictions[place], events[place]];
@@ -195,9 +176,11 @@ export function compare(model: Trace, build: Trace, races: ReadonlySet<RaceId>):
     if (scope.open.hasForked(prediction, event)) return { coverage, endedAt: step };
     scope.open.follow(prediction, event);
     coverage[isLeftOpen(prediction, scope) ? 'inPart' : 'whole']++;
-    const difference = allFacts(prediction, event, scope, model, build)
-      .map((facts) => differenceIn(event.kind, facts))
-      .find(Boolean);
+    const ofForks = beforeForks.get(step) === prediction ? forkFacts(model, build, step, scope) : [];
+    const difference = [
+      ...allFacts(prediction, event, scope).map((facts) => differenceIn(event.kind, facts)),
+      ...ofForks.map((facts) => differenceIn('fork', facts)),
+    ].find(Boolean);
     if (difference) return ending(difference);
   }
   return { coverage };

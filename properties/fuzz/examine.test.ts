@@ -44,7 +44,7 @@ test.each([
     buildWith('context', (_, { setup }) => ({ system: Object.values(setup.files).map(String) })),
   ],
   [
-    'differs from the model: invoke fork text',
+    'differs from the model: fork text',
     ['forks'],
     buildWith('fork', ({ bodies }) => ({
       bodies: [bodies[0].replace('END', 'LOST')],

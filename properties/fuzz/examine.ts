@@ -1,14 +1,14 @@
+import { TOOLS } from '../../model/session/agents.ts';
 import { judge } from '../../spec/judging/judge.ts';
 import { type Proof, proofOf } from '../../spec/judging/proof.ts';
 import type { Property } from '../../spec/judging/rule.ts';
 import type { Violation } from '../../spec/judging/verdict.ts';
-import { inFirstMode } from '../../spec/language/profile.ts';
-import type { Scenario } from '../../spec/language/scenario.ts';
-import { OffScript } from '../../spec/language/subject.ts';
+import type { Move, Scenario, Step } from '../../spec/language/scenario.ts';
+import { OffScript, Unobservable } from '../../spec/language/subject.ts';
 import type { Trace } from '../../spec/language/trace.ts';
 import { type Coverage, compare } from './compare.ts';
 import { withTellingExpectation } from './expectations.ts';
-import { type RaceId, withoutFirstScan, withoutWatcher } from './races.ts';
+import { type RaceId, withoutWatcher } from './races.ts';
 import type { Target } from './target.ts';
 /** Something wrong in one run. The signature stays the same while the scenario is shrunk. */
 export interface Anomaly {
@@ -56,9 +56,10 @@ function unpredicted(
 function holdsOnceMended(target: Target, scenario: Scenario, rule: Property): boolean {
   try {
     return judge(rule, target.predictMended(scenario, rule.id)).verdict === 'holds';
-  } catch {
-    // The model may be unable to play what the subject could.
-    return false;
+  } catch (error) {
+    // The model may be unable to play what the subject could, or its session may go another way than the script.
+    if (error instanceof Unobservable || error instanceof OffScript) return false;
+    throw error;
   }
 }
 
@@ -122,6 +123,12 @@ function offScript({ message }: OffScript): Examination {
   };
 }
 
+function delegates(step: Step): boolean {
+  const moves = 'say' in step ? (step.claude ?? []) : [];
+  const calls = moves.flatMap((move): Move[] => ('parallel' in move ? move.parallel : [move]));
+  return calls.some((call) => 'tool' in call && call.tool === 'Agent');
+}
+
 /** The same session with less for a build to do: nothing that the model covers depends on what is left out. */
 function lean(scenario: Scenario): Scenario {
   const switches = ['GIT_INSTRUCTIONS', 'AUTO_MEMORY', 'FILE_CHECKPOINTING', 'BACKGROUND_TASKS'].map((name) => [
@@ -131,14 +138,14 @@ function lean(scenario: Scenario): Scenario {
   const env = { ...scenario.env, ...Object.fromEntries(switches) };
   const saving =
     scenario.terminal || scenario.steps.some((step) => 'restart' in step) ? [] : ['--no-session-persistence'];
-  const tools = `Skill,Bash,Read,Write,Edit${JSON.stringify(scenario.steps).includes('"tool":"Agent"') ? ',Agent' : ''}`;
+  const tools = [...TOOLS, ...(scenario.steps.some(delegates) ? ['Agent'] : [])].join(',');
   return { ...scenario, env, args: [...(scenario.args ?? []), ...saving, '--tools', tools] };
 }
 
 /** Rejects if the scenario cannot be played, or the subject broke. */
 export async function examine(target: Target, session: Scenario, exact = false): Promise<Examination> {
   const { subject, races } = target;
-  const scenario = withoutFirstScan(inFirstMode(session, subject));
+  const scenario = target.prepare(session);
   const prediction = races && target.predict(scenario);
   try {
     if (!prediction) return judged(target, scenario, await subject.run(scenario));

@@ -9,7 +9,7 @@ import {
   type ToolEvent,
   type Trace,
 } from '../../spec/language/trace.ts';
-import { withoutCutNote } from './compare.ts';
+import { withoutCutNote } from './facts.ts';
 
 const SNIPPET = 40;
 
@@ -27,7 +27,8 @@ interface Step {
   calls: (InvokeEvent | ToolEvent)[];
   events: Event[];
   request: RequestView;
-  forks: string[];
+  /** The last fork's request. */
+  fork: RequestView;
 }
 
 const MARKERS = /\b(BODY|END)-[\w-]+\./g;
@@ -55,8 +56,34 @@ function bodies(right: Step, wrong: Step): Expectation[] {
   return counts([...markersIn([right, wrong], MARKERS), ...differing, ...openings], right.request.texts);
 }
 
+type Candidates = (right: Step, wrong: Step) => Expectation[];
+
+const inFork =
+  (candidates: Candidates): Candidates =>
+  (right, wrong) =>
+    candidates({ ...right, request: right.fork }, { ...wrong, request: wrong.fork }).map((one) => ({
+      ...one,
+      in: 'fork',
+    }));
+
+/** The harness knows a skill's text in a fork only among the fork's other texts. */
+const forkBodies = inFork((right, wrong) => {
+  const openings = right.request.bodies?.map((body) => body.split('\n', 1)[0] ?? '') ?? [];
+  const sent = wrong.request.texts?.filter((text) => openings.some((opening) => text.startsWith(opening)));
+  return bodies(right, { ...wrong, request: { ...wrong.request, bodies: sent } });
+});
+
+const listed: Candidates = (right, wrong) => [
+  ...(right.request.listed ?? []).map((name) => ({ listed: [name] })),
+  ...(wrong.request.listed ?? []).map((name) => ({ unlisted: [name] })),
+];
+const model: Candidates = ({ request }) => (request.model ? [{ model: request.model }] : []);
+const effort: Candidates = ({ request }) => (request.effort ? [{ effort: request.effort }] : []);
+const memory: Candidates = (right, wrong) =>
+  counts(markersIn([right, wrong], /\bMEMORY-[\w-]+\./g), right.request.texts);
+
 /** For each aspect of the comparison, what could be expected of a step, going by the trace that is right. */
-const CANDIDATES: Record<string, (right: Step, wrong: Step) => Expectation[]> = {
+const CANDIDATES: Record<string, Candidates> = {
   events: (right) => [
     { compacted: right.events.some(({ kind }) => kind === 'compact') },
     { requested: right.events.some(({ kind }) => kind === 'context') },
@@ -73,19 +100,19 @@ const CANDIDATES: Record<string, (right: Step, wrong: Step) => Expectation[]> = 
   'invoke name': ({ calls }) => calls.flatMap((call) => (call.kind === 'invoke' ? { invoked: [call.skill] } : [])),
   'invoke reloaded': (right, wrong) => [...bodies(right, wrong), ...counts(['(Reload of /'], right.request.texts)],
   'invoke body': bodies,
-  'invoke fork text': (right, wrong) => {
-    const text = right.forks.at(-1) ?? '';
-    const other = wrong.forks.findLast((sent) => sent.startsWith(text.split('\n', 1)[0] ?? ''));
-    return counts(snippets(text, other), [text]).map((expectation) => ({ ...expectation, in: 'fork' }));
-  },
+  'fork number': outcomes,
+  'fork text': forkBodies,
+  'fork attached': forkBodies,
+  'fork copies': forkBodies,
+  'fork listed': inFork(listed),
+  'fork model': inFork(model),
+  'fork effort': inFork(effort),
+  'fork memory': inFork(memory),
   'compact attached': bodies,
   'compact texts': bodies,
   'context bodies': bodies,
   'context order of bodies': (right) => [{ order: [...new Set(markersIn([right], MARKERS))] }],
-  'context listed': (right, wrong) => [
-    ...(right.request.listed ?? []).map((name) => ({ listed: [name] })),
-    ...(wrong.request.listed ?? []).map((name) => ({ unlisted: [name] })),
-  ],
+  'context listed': listed,
   'context announced': (right, wrong) =>
     counts(
       [right, wrong].flatMap(({ request }) => request.listings?.flatMap((listing) => listing.split('\n')) ?? []),
@@ -93,9 +120,9 @@ const CANDIDATES: Record<string, (right: Step, wrong: Step) => Expectation[]> = 
     ),
   'context descriptions': ({ request }) =>
     Object.entries(request.descriptions ?? {}).map(([name, text]) => ({ description: { [name]: text } })),
-  'context model': ({ request: { model } }) => (model ? [{ model }] : []),
-  'context effort': ({ request: { effort } }) => (effort ? [{ effort }] : []),
-  'context memory': (right, wrong) => counts(markersIn([right, wrong], /\bMEMORY-[\w-]+\./g), right.request.texts),
+  'context model': model,
+  'context effort': effort,
+  'context memory': memory,
 };
 
 function stepIn(trace: Trace, index: number): Step {
@@ -104,20 +131,17 @@ function stepIn(trace: Trace, index: number): Step {
     events,
     calls: events.filter((event) => event.kind === 'invoke' || event.kind === 'tool'),
     request: events.findLast((event) => event.kind === 'context') ?? {},
-    forks: events.flatMap((event) => (event.kind === 'fork' ? (event.texts ?? event.bodies ?? []) : [])),
+    fork: events.findLast((event) => event.kind === 'fork') ?? {},
   };
 }
 
 /** The scenario with an expectation that `right` meets and `wrong` does not, from a step on and about its aspect if it has one. */
 export function withTellingExpectation(
   scenario: Scenario,
-  prediction: Trace,
+  right: Trace,
   wrong: Trace,
   { step: from, aspect }: { step: number; aspect?: string },
 ): Scenario | undefined {
-  // Of a fork's request, the model has only the skill's text.
-  const events = prediction.events.map((event) => (event.kind === 'fork' ? { texts: event.bodies, ...event } : event));
-  const right = { ...prediction, events };
   const makers = Object.entries(CANDIDATES).filter(([name]) => (aspect ?? name) === name);
   for (const [index, step] of [...scenario.steps.entries()].slice(from)) {
     for (const expect of makers.flatMap(([, make]) => make(stepIn(right, index), stepIn(wrong, index)))) {

@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { scenarioText } from '../../harness/files/scenario-file.ts';
 import type { FuzzFailure } from '../../reports/schema/result.ts';
-import { inFirstMode, withProfile } from '../../spec/language/profile.ts';
+import { withProfile } from '../../spec/language/profile.ts';
 import type { Scenario } from '../../spec/language/scenario.ts';
 import { type Anomaly, examine } from './examine.ts';
 import { withTellingExpectation } from './expectations.ts';
-import { withoutFirstScan } from './races.ts';
 import type { Sighting } from './search.ts';
 import { type Specimen, shrink } from './shrink.ts';
 import type { Target } from './target.ts';
@@ -23,7 +22,7 @@ async function withExpectation(target: Target, { scenario, anomaly }: Specimen):
 async function savedForm(target: Target, { scenario: untitled, anomaly }: Specimen): Promise<Scenario> {
   const { rule, aspect, isTelling, signature, step: failing } = anomaly;
   const scenario = {
-    ...withoutFirstScan(inFirstMode(untitled, target.subject)),
+    ...target.prepare(untitled),
     terminal: untitled.terminal,
     title: target.rules.find(({ id }) => id === rule)?.claim ?? `A session that ${signature}`,
   };

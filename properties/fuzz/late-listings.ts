@@ -9,6 +9,9 @@ export function timesListed(event: ContextEvent | undefined, name: string): numb
   return event ? namesIn(event).filter((listed) => listed === name).length : 0;
 }
 
+export const usesFile = (event: Event): boolean =>
+  event.kind === 'tool' && ['Read', 'Write', 'Edit'].includes(event.name);
+
 /** What the use of a file brings may be listed a request late. This follows the names that it leaves open. */
 export class LateListings {
   #late = new Set<string>();
@@ -27,7 +30,7 @@ export class LateListings {
   }
 
   follow(prediction: Event, event: Event): void {
-    if (prediction.kind === 'tool') this.#usedFiles ||= prediction.name !== 'Bash';
+    if (prediction.kind === 'tool') this.#usedFiles ||= usesFile(prediction);
     else if (prediction.kind === 'message') this.#isBare = false;
     else if (prediction.kind === 'context' && event.kind === 'context') this.#listed(prediction, event);
     else if (prediction.kind === 'invoke') {

@@ -43,6 +43,7 @@ export class OpenFacts {
   follow(prediction: Event, event: Event): void {
     if (this.#races.has('late-listing')) this.listings.follow(prediction, event);
     if (prediction.kind === 'invoke') this.#invoked(prediction);
+    else if (prediction.kind === 'tool') this.isEffortOpen ||= this.#races.has('effort') && prediction.name === 'Skill';
     else if (prediction.kind === 'message') this.isEffortOpen &&= prediction.midTurn;
     else if (prediction.kind === 'write')
       this.isMemoryOpen ||=

@@ -30,7 +30,8 @@ function* simplerMoves(moves: Move[]): Generator<Move[]> {
 function* simplerStep(step: Step): Generator<Step> {
   if ('compact' in step && step.compact === 'auto') yield { compact: 'manual' };
   if (!('say' in step)) return;
-  yield* omitting(step, ['claude', 'deny', 'usage']);
+  yield* omitting(step, ['claude', 'fork', 'forks', 'deny', 'usage']);
+  for (const fork of without(step.fork ?? [])) if (fork.length > 0) yield { ...step, fork };
   for (const claude of simplerMoves(step.claude ?? [])) if (claude.length > 0) yield { ...step, claude };
   if (step.say.includes('/')) yield { ...step, say: 'hello' };
   if (/^\/\S+ /.test(step.say)) yield { ...step, say: step.say.replace(/ .*/s, '') };

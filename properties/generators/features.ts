@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { oneIn, oneOf } from './choices.ts';
 
+/** Most invariants say nothing of a session with one of these, which only the comparison with the model then judges. */
+const RARE = ['mainAgent', 'pluginCommands', 'sdk'] as const;
+const RARELY = 12;
+
 /** Each run switches about half of these on. Bugs hide behind features that crowd each other out. */
 export const FEATURES = [
   'tree',
@@ -42,6 +46,7 @@ export const FEATURES = [
   'awkwardNames',
   'installed',
   'subagents',
+  ...RARE,
 ] as const;
 
 export type Feature = (typeof FEATURES)[number];
@@ -58,7 +63,9 @@ const THEMES: Feature[][] = [
 export type Has = (feature: Feature) => boolean;
 
 const aboutOneIn = (chances: number): fc.Arbitrary<Feature[]> =>
-  fc.tuple(...FEATURES.map(() => oneIn(chances))).map((switches) => FEATURES.filter((_, index) => switches[index]));
+  fc
+    .tuple(...FEATURES.map((feature) => oneIn(RARE.some((rare) => rare === feature) ? RARELY : chances)))
+    .map((switches) => FEATURES.filter((_, index) => switches[index]));
 
 export const featureSets: fc.Arbitrary<Feature[]> = oneOf(
   [2, aboutOneIn(2)],

@@ -43,7 +43,7 @@ function visits({ skills, start }: Project, has: Has): fc.Arbitrary<Call[]> {
   return anyOf<Call[]>([2, ...options], [1, ...options.map((visit) => visit.slice(1))]);
 }
 
-function callLists(project: Project, has: Has): fc.Arbitrary<Call[]> {
+export function callLists(project: Project, has: Has): fc.Arbitrary<Call[]> {
   const invocations = fc
     .tuple(targets(project, has), argumentTexts(has))
     .map(([{ name }, args]): Call => ({ skill: name, ...(args && { args }) }));

@@ -5,7 +5,17 @@ import { locate } from '../../spec/language/paths.ts';
 import type { Content, Scenario } from '../../spec/language/scenario.ts';
 import { anyOf, oneIn, when } from './choices.ts';
 import type { Has } from './features.ts';
-import { ADDED_FOLDER, FOLDERS, INSTALLED, PLUGIN_FOLDER, type PlannedSkill, STATE_FILE, skillSets } from './skills.ts';
+import {
+  ADDED_FOLDER,
+  FOLDERS,
+  INSTALLED,
+  MARKET,
+  MARKET_PLUGIN,
+  PLUGIN_FOLDER,
+  type PlannedSkill,
+  STATE_FILE,
+  skillSets,
+} from './skills.ts';
 
 export interface Project {
   scenario: Omit<Scenario, 'title' | 'steps'>;
@@ -17,6 +27,8 @@ export interface Project {
 
 /** With a shorter pause, or a skill that takes as long to run its commands, some builds lose a grant by a race. */
 const PAUSE_MS = 80;
+
+const MARKETPLACE = { name: 'market', owner: { name: 'Us' }, plugins: [{ name: 'pack', source: './pack' }] };
 
 function permissionSets(maySpareSkill: boolean): object[] {
   return [
@@ -37,6 +49,13 @@ function skillFiles(skills: PlannedSkill[]): Record<string, Content> {
   return Object.fromEntries([...stores, ...files]);
 }
 
+/** A command that fails would keep the subagent from starting. */
+function preloadsOf(skills: PlannedSkill[]): string {
+  const isSafe = (name: string): boolean => skills.every((other) => other.name !== name || !other.mayRun);
+  const names = skills.slice(0, 3).map(({ name }) => name);
+  return [...new Set(names.filter(isSafe)), 'missing'].map((name) => JSON.stringify(name)).join(', ');
+}
+
 function projectsFrom(start: string, isPaced: boolean, has: Has, mostSkills?: number): fc.Arbitrary<Project> {
   const folders = has('tree') ? FOLDERS : ['.'];
   const workFiles = folders.flatMap((folder) =>
@@ -44,6 +63,8 @@ function projectsFrom(start: string, isPaced: boolean, has: Has, mostSkills?: nu
   );
   const missing = folders.slice(1, 3).map((folder) => `${folder}/missing.txt`);
   const here = (name: string): string => posix.join(start, name);
+  // Without the project among its sources, a session would not find the agent.
+  const hasMainAgent = has('mainAgent') && !has('sdk');
   const choices = fc.record({
     skills: skillSets(start, has, mostSkills),
     // With neither a prompt nor a pause to hold a skill up, some builds keep its grant by a race.
@@ -72,8 +93,12 @@ function projectsFrom(start: string, isPaced: boolean, has: Has, mostSkills?: nu
         ...manifest(INSTALLED.box, { name: 'box' }),
         ...manifest(INSTALLED.own, { name: 'own' }),
       }),
-      ...(has('subagents') &&
-        agent('helper', `skills: [${skills.find(({ isPlain }) => isPlain)?.name ?? 'missing'}]`, here('.claude'))),
+      ...(has('pluginCommands') && {
+        [`${MARKET}/.claude-plugin/marketplace.json`]: JSON.stringify(MARKETPLACE),
+        ...manifest(MARKET_PLUGIN, { name: 'pack', version: '1.0.0' }),
+      }),
+      ...((has('subagents') || hasMainAgent) && agent('helper', `skills: [${preloadsOf(skills)}]`, here('.claude'))),
+      ...(has('subagents') && agent('barred', 'disallowedTools: Skill, Write\neffort: low', '~/.claude')),
       ...(has('addedFolder') && { [`${ADDED_FOLDER}/`]: '' }),
       ...(has('gitignore') && has('tree') && { '.gitignore': ignored }),
       ...(has('strays') && {
@@ -88,15 +113,17 @@ function projectsFrom(start: string, isPaced: boolean, has: Has, mostSkills?: nu
     const args = [
       ...when(has('addedFolder'), '--add-dir', added),
       ...when(has('plugin'), '--plugin-dir', '<sandbox:above>/kit'),
+      ...when(hasMainAgent, '--agent', 'helper'),
+      ...when(has('sdk'), '--settings', JSON.stringify(NO_BUNDLED)),
     ];
     const env = {
       ...(has('listingBudget') && { SLASH_COMMAND_TOOL_CHAR_BUDGET: listingBudget }),
-      // In the terminal a fork would run in the background, which the model lacks.
+      // In the terminal a fork would run in the background, and race with Claude's next reply.
       ...((has('forks') || has('subagents')) && { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' }),
       ...(hasSmallWindow && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '150000' }),
     };
     return {
-      scenario: { files, start, args, env, pace: isPaced ? PAUSE_MS : 0 },
+      scenario: { files, start, args, env, pace: isPaced ? PAUSE_MS : 0, ...(has('sdk') && { terminal: false }) },
       start,
       skills,
       workFiles: [...workFiles, ...missing],

@@ -12,7 +12,11 @@ export const ADDED_FOLDER = '<above>/extra';
 export const PLUGIN_FOLDER = '<above>/kit';
 /** The plugins that are installed or kept in the skills folder, by the prefix of their skills. */
 export const INSTALLED = { box: cached('box'), own: '~/.claude/skills/own' };
+/** A marketplace in a folder, and its plugin, which the session's `plugin` steps manage. */
+export const MARKET = '<above>/market';
+export const MARKET_PLUGIN = `${MARKET}/pack`;
 const PREFIXES = new Map([
+  [MARKET_PLUGIN, 'pack'],
   [PLUGIN_FOLDER, 'kit'],
   ...Object.entries(INSTALLED).map(([name, folder]) => [folder, name] as const),
 ]);
@@ -33,8 +37,11 @@ export interface PlannedSkill {
   isSure: boolean;
   /** Whether it loads only when a file is used. */
   isLate: boolean;
-  /** Whether invoking it does nothing but add its text. */
-  isPlain: boolean;
+  forks: boolean;
+  /** Whether typing or calling it is sure to start a fork. */
+  isSureFork: boolean;
+  /** Whether its text may have a command, which may fail. */
+  mayRun: boolean;
   hasPaths: boolean;
   isLinked: boolean;
   override?: string;
@@ -76,7 +83,7 @@ const PLACEHOLDERS = [
   'short: <$0>\nlong: <$ARGUMENTS[1]>\nfar: <$2>\n',
   'first: <$issue>\nsecond: <$branch>\n',
   'in ${CLAUDE_SKILL_DIR} of ${CLAUDE_PROJECT_DIR}\n',
-  'odd $1.00 \\$0 \\\\$0 \\\\\\$0 $10 $0x $issues\n',
+  'odd $1.00 \\$0 \\\\$0 \\\\\\$0 $10 $0x $issues $B$0 ABC$0\n',
 ];
 
 /** Rendered lengths at the cap, and ones whose costs add up to the budget or miss it by one. */
@@ -93,6 +100,7 @@ function traits(start: string, has: Has) {
       [has('personal') && 4, '~'],
       [has('addedFolder'), ADDED_FOLDER],
       [has('plugin'), PLUGIN_FOLDER],
+      [has('pluginCommands') && 4, MARKET_PLUGIN],
       [has('installed'), ...Object.values(INSTALLED)],
     ),
     isCommand: oneIn(4, has('commands')),
@@ -114,6 +122,7 @@ function traits(start: string, has: Has) {
       [has('gates'), ...GATES],
       [has('paths'), 'paths: "**/*.ts"', 'paths: "*.ts"', 'paths: web/**, lib/*.{ts,md}'],
       [has('forks'), 'context: fork'],
+      [has('forks') && has('subagents'), 'context: fork\nagent: helper', 'context: fork\nagent: Explore'],
     ),
     grant: anyOf([2, ''], [has('grants') && 2, 'allowed-tools: Bash(touch *)'], [has('grants'), ...GRANTS]),
     restriction: anyOf(
@@ -169,9 +178,10 @@ function planSkill(own: Traits, index: number, start: string, has: Has): Planned
   const [path, header, hasPaths] = [pathOf(own, name), headerOf(own, name, label), gate.startsWith('paths')];
   const qualifier = PREFIXES.get(folder) ?? (folder === ADDED_FOLDER ? 'extra' : posix.relative(start, folder));
   const isQualified = /^\w/.test(qualifier) && (has('clashes') || PREFIXES.has(folder));
-  const isSure =
+  const forks = gate.startsWith('context');
+  const isReached =
     (folder === start || folder === '~') &&
-    !gate &&
+    !has('sdk') &&
     !own.command &&
     !own.markdown &&
     !has('clashes') &&
@@ -182,10 +192,12 @@ function planSkill(own: Traits, index: number, start: string, has: Has): Planned
     path,
     folder,
     names: [name, name, ...(label ? [label] : []), ...when(isQualified, `${qualifier}:${name}`)],
-    isSure,
+    isSure: isReached && !gate,
     isLate:
       hasPaths || (FOLDERS.includes(folder) && !posix.relative(start, folder).startsWith('..') && folder !== start),
-    isPlain: isSure && !own.grant && !own.restriction && !own.model && !override,
+    forks,
+    isSureFork: isReached && forks && !override && !has('oddHeaders') && !has('permissionRules'),
+    mayRun: Boolean(own.command || own.markdown),
     hasPaths,
     isLinked: own.isLinked && path.endsWith('/SKILL.md') && !PREFIXES.has(folder),
     override,

@@ -1,59 +1,17 @@
 import { posix } from 'node:path';
 import fc from 'fast-check';
-import { delegating, invoking } from '../../spec/language/authoring.ts';
-import type { SayStep, Step } from '../../spec/language/scenario.ts';
+import type { Step } from '../../spec/language/scenario.ts';
 import { anyOf, oneIn, oneOf } from './choices.ts';
 import type { Has } from './features.ts';
 import { argumentTexts, moveLists, targets } from './moves.ts';
 import type { Project } from './project.ts';
-import { type PlannedSkill, STATE_FILE } from './skills.ts';
+import { type Action, Session } from './session.ts';
+import { STATE_FILE } from './skills.ts';
+import { pluginCommands, sdkStarts } from './starts.ts';
+import { subagentActions } from './subagents.ts';
 
 /** Around the thresholds of the windows of 150,000, 200,000 and a million. */
 const USAGES = [90_000, 112_000, 140_000, 150_000, 200_000, 360_000, 400_000];
-
-/** The steps so far, and what they make possible next. */
-class Session {
-  readonly steps: Step[] = [];
-  readonly deleted = new Set<PlannedSkill>();
-  /** Turns that are sure to have had a reply, since the conversation was last emptied or resumed. */
-  #exchanges = 0;
-
-  turn({ claude = [], usage, ...step }: SayStep, isAnswered = true): void {
-    // Some builds decline to compact before two exchanges.
-    const mayFill = this.#exchanges > 1;
-    const moves = claude.map((move) => ('usage' in move && !mayFill ? (({ usage: _, ...call }) => call)(move) : move));
-    this.steps.push({
-      ...step,
-      ...(isAnswered && moves.length > 0 && { claude: moves }),
-      ...(usage && mayFill && { usage }),
-    });
-    if (isAnswered) this.#exchanges++;
-  }
-
-  after(exchanges: number, step: Step): void {
-    while (this.#exchanges < exchanges) this.turn({ say: 'hello' });
-    this.steps.push(step);
-    if (!('write' in step)) this.#exchanges = 0;
-  }
-}
-
-type Action = (session: Session) => void;
-
-/** A subagent invokes skills, and then Claude invokes the first of them too. */
-function delegations({ skills }: Project): fc.Arbitrary<Action> {
-  const names = fc.constantFrom('missing', ...skills.filter(({ isPlain }) => isPlain).map(({ name }) => name));
-  return fc.array(names, { maxLength: 3 }).map(
-    (invoked): Action =>
-      (session) => {
-        const calls = invoking(...invoked);
-        session.turn({
-          say: `message ${session.steps.length + 1}`,
-          claude: [delegating('helper', 'A task.'), ...calls.slice(0, 1)],
-          forks: { 'A task.': calls },
-        });
-      },
-  );
-}
 
 function actions(project: Project, has: Has): fc.Arbitrary<Action> {
   const [claude, target] = [moveLists(project, has), targets(project, has)];
@@ -68,7 +26,7 @@ function actions(project: Project, has: Has): fc.Arbitrary<Action> {
     .map(
       ({ mentioned, denied, ...step }): Action =>
         (session) => {
-          const say = mentioned ? `about /${mentioned.name} now` : `message ${session.steps.length + 1}`;
+          const say = mentioned ? `about /${mentioned.name} now` : session.message;
           session.turn({ say, ...step, ...(denied && { deny: [denied] }) });
         },
     );
@@ -111,7 +69,9 @@ function actions(project: Project, has: Has): fc.Arbitrary<Action> {
     [7, typings],
     [(has('compaction') || has('sizes')) && 3, compactions],
     [has('restarts'), restarts],
-    [has('subagents') && !has('permissionRules') && 2, delegations(project)],
+    ...(has('subagents') ? subagentActions(project, has) : []),
+    [has('pluginCommands') && 2, pluginCommands],
+    [has('sdk'), sdkStarts(project)],
     [has('clear'), fc.constant((session) => session.after(0, { clear: true }))],
     [has('edits') && 2, skillEdits],
     [has('injection') && 2, stateEdits],
@@ -120,8 +80,11 @@ function actions(project: Project, has: Has): fc.Arbitrary<Action> {
 }
 
 export function sessions(project: Project, has: Has, most = 64): fc.Arbitrary<Step[]> {
-  return fc.array(actions(project, has), { minLength: 1, maxLength: most, size: 'max' }).map((all) => {
+  const lists = fc.array(actions(project, has), { minLength: 1, maxLength: most, size: 'max' });
+  return fc.tuple(lists, oneIn(5)).map(([all, approves]) => {
     const session = new Session();
+    session.refusesCommands = !approves;
+    if (has('pluginCommands')) session.steps.push({ plugin: 'marketplace add <sandbox:above>/market' });
     for (const act of all) act(session);
     return [...session.steps, { say: 'the end' }];
   });
