@@ -2,7 +2,7 @@ import type { DeviationId } from '../deviations.ts';
 import { matchesUnder } from '../host/patterns.ts';
 import { type Plugin, pluginsOf } from '../host/plugins.ts';
 import { assertHostCovered, beyond } from '../host/scope.ts';
-import { type Host, readSettings } from '../host/settings.ts';
+import { type Host, hostOf } from '../host/settings.ts';
 import { asGiven, foldersOnTheWay, hasNestedSkills } from '../skills/discovery.ts';
 import { type Found, isWaiting, type Named } from '../skills/names.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -47,7 +47,7 @@ export class Library {
   }
 
   /** A process keeps the plugins that it started with, until the user reloads them. A rescan reads their skills again. */
-  readPlugins(host: Host = { ...this.#host, settings: readSettings(this.#host.disk, this.#host) }): void {
+  readPlugins(host: Host = hostOf(this.#host.disk, this.#host, this.#host.deviations)): void {
     this.#plugins = pluginsOf(host);
     assertHostCovered(host, this.#plugins);
     this.#agents = agentFiles(host, this.#plugins);
