@@ -1,7 +1,9 @@
 import type { ModelFacts } from '../../spec/language/model-facts.ts';
+import { isWithin } from '../../spec/language/paths.ts';
 import type { Attachment, Event, RequestView } from '../../spec/language/trace.ts';
 import type { MemoryDisk } from '../host/disk.ts';
 import { byNameAlone, isCurrent } from '../host/models.ts';
+import { pluginsOf, pluginsRoot } from '../host/plugins.ts';
 import { beyond } from '../host/scope.ts';
 import { flagValues, type Host } from '../host/settings.ts';
 import { runScript, type SimpleCommand } from '../host/shell.ts';
@@ -53,6 +55,7 @@ export class Build {
   #effects: TurnEffects | undefined;
   #repliedLast: ModelFacts | undefined;
   #standing: string[];
+  #lastRead: string[] = [];
   /** In the terminal, the memory files of the start are followed until they first change, or the conversation is emptied. */
   readonly #followed: Map<string, string>;
   #announcedFor: readonly Named[] | undefined;
@@ -107,10 +110,12 @@ export class Build {
       this.#standing = [...new Set([...earlier.#standing, ...this.#standing])];
   }
 
-  /** A subagent has the memory as the conversation has it. */
+  /** A subagent has the memory as the process last read it. */
   #readMemory(): string[] {
-    if (this.#parent) return this.#agent?.hasMemory ? (this.#parent.#needMemory() ?? this.#parent.#standing) : [];
-    return this.parts.standingMemory(this.host).map(({ text }) => text);
+    const parent = this.#parent;
+    if (parent) return this.#agent?.hasMemory ? (parent.#needMemory() ?? parent.#lastRead) : [];
+    this.#lastRead = this.parts.standingMemory(this.host).map(({ text }) => text);
+    return this.#lastRead;
   }
 
   /** A process counts a skill once, however often it is used. */
@@ -196,6 +201,9 @@ export class Build {
 
   reloadPlugins(): void {
     if (this.host.deviations.has('no-plugin-reload-headless')) return;
+    // With such a marketplace out of reach, a reload has been seen to drop its plugins.
+    if (pluginsOf(this.host).some(({ folder }) => isWithin(folder, pluginsRoot(this.host))))
+      throw beyond("a reload of a hosted marketplace's plugins");
     this.library.readPlugins();
     this.rescan();
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { inputText, type ToolUse } from '../../spec/language/calls.ts';
+import { isWithin } from '../../spec/language/paths.ts';
 import type { ToolEvent } from '../../spec/language/trace.ts';
 import { beyond } from '../host/scope.ts';
 import type { Host } from '../host/settings.ts';
@@ -32,6 +33,10 @@ function isInvalid(build: Build, { name, input }: ToolUse): boolean {
   return from === '' ? Boolean(text) : text?.split(from).length !== 2;
 }
 
+function isUnreadOutside({ host, disk, files }: Build, path: string): boolean {
+  return !isWithin(path, host.start) && disk.exists(path) && !files.has(path);
+}
+
 /** Carries out a Read, Write or Edit that is allowed. */
 function useFile(build: Build, { name, input }: ToolUse): { outcome: 'ran' | 'failed'; result: string } {
   const { file_path: path, content, old_string: from = '', new_string: to = '' } = input as unknown as FileInput;
@@ -60,6 +65,8 @@ export function callTool(turn: TurnState, use: ToolUse): ToolEvent {
   if (!build.tools.includes(use.name)) return { ...event, outcome: 'refused', result: noSuchTool(use.name) };
   if (request.tool !== 'Bash' && isInvalid(build, use) && stanceOn(turn, request) !== 'deny')
     return { ...event, outcome: 'failed' };
+  if (request.tool === 'Write' && isUnreadOutside(build, request.path))
+    throw beyond('a write over an unread file outside the start folder');
   const blocked = build.hooks.before(use.name, build.disk, build.host.start);
   if (blocked) return { ...event, outcome: 'refused', result: blocked };
   const { asked, allowed } = authorise(turn, request);

@@ -3,6 +3,7 @@ import { tokensReported, USUAL_TOKENS } from '../../spec/language/scenario.ts';
 import type { Attachment, ContextEvent, Event, InvokeEvent, ToolEvent } from '../../spec/language/trace.ts';
 import { assertNotBuiltIn, beyond } from '../host/scope.ts';
 import { resolveName } from '../skills/names.ts';
+import { isListed } from '../skills/visibility.ts';
 import { type Agent, agentOf, GENERAL, TOOLS } from './agents.ts';
 import { Build } from './build.ts';
 import { attachMentions } from './file-tools.ts';
@@ -21,10 +22,11 @@ function asToolCall({ skill, calledAs, args, asked, outcome, result }: InvokeEve
   return { kind: 'tool', name: 'Skill', input, asked, outcome: outcome === 'refused' ? failure : 'ran', result };
 }
 
-/** Adds the text of each skill that an agent lists. None of their fields takes effect. */
+/** Adds the text of each skill that an agent names and Claude is told of. None of their fields takes effect. */
 function preload(turn: TurnState, { skills }: Agent): void {
   const { host, parts, library, conversation } = turn.build;
-  const visible = skills.length > 0 ? parts.visibleToClaude(host, library.skills) : [];
+  const visible =
+    skills.length > 0 ? parts.visibleToClaude(host, library.skills).filter((entry) => isListed(host, entry)) : [];
   for (const name of host.deviations.has('preloads-have-no-limit')
     ? skills
     : [...new Set(skills)].slice(0, MOST_PRELOADED)) {

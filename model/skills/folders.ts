@@ -2,7 +2,7 @@ import { isWithin } from '../../spec/language/paths.ts';
 import { nameOf } from '../host/disk.ts';
 import type { Host } from '../host/settings.ts';
 import { refusalOf } from './refused-names.ts';
-import { type Location, readSkill, type Skill } from './skill.ts';
+import { byName, type Location, readSkill, type Skill } from './skill.ts';
 
 export type Place = Pick<Location, 'level' | 'folder' | 'plugin'>;
 
@@ -14,9 +14,9 @@ export function skillAt({ disk, deviations }: Host, location: Location): Skill[]
 
 export function skillsIn(host: Host, skillsFolder: string, place: Place): Skill[] {
   const names = host.disk.list(skillsFolder).filter((name) => place.plugin || name.toLowerCase() !== 'synced');
-  return names.flatMap((name) =>
-    skillAt(host, { ...place, name, kind: 'skill', path: `${skillsFolder}/${name}/SKILL.md` }),
-  );
+  return names
+    .flatMap((name) => skillAt(host, { ...place, name, kind: 'skill', path: `${skillsFolder}/${name}/SKILL.md` }))
+    .sort(byName);
 }
 
 /** The file that makes a folder of commands one command, named for the folder: SKILL.md, in any case. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { anyOf, oneOf } from './choices.ts';
+import type { Has } from './features.ts';
 import type { Project } from './project.ts';
 import type { Action, Session } from './session.ts';
 
@@ -17,17 +18,16 @@ function commandFor(session: Session, wish: 'switch' | 'update' | 'uninstall', n
 }
 
 /** A plugin command, and mostly the new process or the reload that takes it up. */
-export const pluginCommands: fc.Arbitrary<Action> = fc
-  .tuple(
-    anyOf([3, 'switch'], [1, 'update', 'uninstall']),
-    anyOf([2, 'user'], [1, 'project']),
-    anyOf([1, 'resume', 'fresh', 'reload', undefined]),
-  )
-  .map(([wish, scope, restart]) => (session) => {
+export function pluginCommands(has: Has): fc.Arbitrary<Action> {
+  const wishes = anyOf([3, 'switch'], [1, 'update', 'uninstall']);
+  const scopes = anyOf([2, 'user'], [1, 'project']);
+  const sequels = anyOf([1, 'resume', 'fresh', undefined], [!has('installed'), 'reload']);
+  return fc.tuple(wishes, scopes, sequels).map(([wish, scope, restart]) => (session) => {
     session.after(0, { plugin: commandFor(session, wish, scope) });
     if (restart === 'reload') session.turn({ say: '/reload-plugins' }, false);
     else if (restart) session.after(1, { restart });
   });
+}
 
 /** A new session with the SDK's options. */
 export function sdkStarts({ skills }: Project): fc.Arbitrary<Action> {

@@ -13,6 +13,9 @@ import { subagentActions } from './subagents.ts';
 /** Around the thresholds of the windows of 150,000, 200,000 and a million. */
 const USAGES = [90_000, 112_000, 140_000, 150_000, 200_000, 360_000, 400_000];
 
+/** Just below a threshold, the model cannot tell whether a long text crosses it, and the run would be passed over. */
+const FAR_USAGES = [90_000, 100_000, 140_000, 150_000, 200_000, 340_000, 400_000];
+
 function actions(project: Project, has: Has): fc.Arbitrary<Action> {
   const [claude, target] = [moveLists(project, has), targets(project, has)];
   const here = (name: string): string => posix.join(project.start, name);
@@ -20,7 +23,7 @@ function actions(project: Project, has: Has): fc.Arbitrary<Action> {
     .record({
       claude,
       mentioned: oneOf([7, fc.constant(undefined)], [has('gates'), target]),
-      usage: anyOf([17, undefined], [has('window'), ...USAGES]),
+      usage: anyOf([17, undefined], [has('window'), ...(has('sizes') ? FAR_USAGES : USAGES)]),
       denied: anyOf([45, undefined], [has('grants'), 'Skill', 'Bash', 'Write']),
     })
     .map(
@@ -70,7 +73,7 @@ function actions(project: Project, has: Has): fc.Arbitrary<Action> {
     [(has('compaction') || has('sizes')) && 3, compactions],
     [has('restarts'), restarts],
     ...(has('subagents') ? subagentActions(project, has) : []),
-    [has('pluginCommands') && 2, pluginCommands],
+    [has('pluginCommands') && 2, pluginCommands(has)],
     [has('sdk'), sdkStarts(project)],
     [has('clear'), fc.constant((session) => session.after(0, { clear: true }))],
     [has('edits') && 2, skillEdits],

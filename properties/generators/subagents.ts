@@ -20,6 +20,9 @@ function scripts(project: Project, has: Has): fc.Arbitrary<Call[]> {
   });
 }
 
+/** Claude has not read what a subagent wrote, and so may not write over it. */
+const firstAgain = (calls: Call[]): Call[] => calls.filter((call) => !('write' in call || call.usage)).slice(0, 1);
+
 /** Claude hands work to a subagent or a forked skill, and then makes the first of its calls too. */
 export function subagentActions(project: Project, has: Has): Weighted<fc.Arbitrary<Action>>[] {
   const script = scripts(project, has);
@@ -28,7 +31,7 @@ export function subagentActions(project: Project, has: Has): Weighted<fc.Arbitra
       (session) =>
         session.turn({
           say: session.message,
-          claude: [delegating(session.hasAgents ? type : 'general-purpose', 'A task.'), ...calls.slice(0, 1)],
+          claude: [delegating(session.hasAgents ? type : 'general-purpose', 'A task.'), ...firstAgain(calls)],
           forks: { 'A task.': calls },
         }),
   );
@@ -39,7 +42,7 @@ export function subagentActions(project: Project, has: Has): Weighted<fc.Arbitra
       (session) => {
         if (session.deleted.has(skill)) return;
         if (isTyped) session.turn({ say: `/${skill.name}`, fork }, false);
-        else session.turn({ say: session.message, claude: [{ skill: skill.name }, ...fork.slice(0, 1)], fork });
+        else session.turn({ say: session.message, claude: [{ skill: skill.name }, ...firstAgain(fork)], fork });
       },
   );
   return [

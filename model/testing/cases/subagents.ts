@@ -111,6 +111,15 @@ export const SUBAGENTS = {
       say({ count: { 'ARGUMENTS: fresh': 1 } }, call('gone', 'fresh'), call('twin')),
     ],
   },
+  'skills are in alphabetical order, and after a resume a subagent has only the new memory': {
+    files: { ...skill('Beta'), ...skill('alpha'), ...agent('helper'), 'CLAUDE.md': 'MEMORY-old.' },
+    steps: [
+      say({ order: ['About alpha', 'About Beta'] }),
+      { write: { 'CLAUDE.md': 'MEMORY-new.' }, reload: false },
+      { restart: 'resume' },
+      task('helper', [], { in: 'fork', ...shows(['MEMORY-new.'], ['MEMORY-old.']) }),
+    ],
+  },
   "a spreadsheet's cells, and lines that end in a carriage return": {
     files: {
       ...skill('sheet', { body: '$B$0 A$0 (AB$1) [ABC$0 b$0 xB$0 $B$ARGUMENTS[1]]' }),
