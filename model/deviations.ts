@@ -66,6 +66,7 @@ export const DEVIATIONS = {
   'named-ask-rule-ignored': { rule: 'grants.skill-ask-rule' },
   'model-ignored-for-claude': { rule: 'overrides.model-by-claude' },
   'typed-model-ignored': { mode: 'terminal', rule: 'overrides.model' },
+  'subagents-take-skill-model': { rule: 'overrides.model-spares-subagents' },
   'effort-ignored-for-claude': { rule: 'overrides.effort-by-claude' },
   'hooks-have-no-limit': { rule: 'hooks.skill-limit' },
   'fork-hooks-never-run': { rule: 'subagents.fork-runs-its-hooks' },

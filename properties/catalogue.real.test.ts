@@ -158,7 +158,7 @@ test('every example can fail: on a build, or on a corrupted trace', () => {
 test.each(Object.entries(DEVIATIONS))(
   'the deviation %s is needed to predict the scenario of its rule',
   async (id, { rule, mode }) => {
-    const version = PINNED.find((pinned) => deviationsOf(pinned).has(id)) ?? '2.1.201';
+    const version = [...PINNED, '2.1.201'].find((pinned) => deviationsOf(pinned).has(id)) ?? '2.1.300';
     expect(deviationsOf(version).has(id), 'no pinned build has it').toBe(true);
     const scenario = inMode(ruleOf(rule).scenario, mode ?? 'headless');
     const recorded = scenario.steps.some((step) => step.write) ? undefined : traceOf(version, ruleOf(rule), mode);

@@ -1,6 +1,7 @@
 import { publishedVersions } from '../harness/builds/cache.ts';
+import type { Measure } from '../properties/bisect.ts';
 import { answerOn, type Changes } from '../reports/shipped.ts';
-import { RULES } from '../spec/catalogue.ts';
+import { RULES, ruleWithId } from '../spec/catalogue.ts';
 import { compareVersions } from '../support/version.ts';
 import { BISECTED_FROM, confirmedAnswers, withAnswer } from './baseline/history.ts';
 import { measure, questionsOf } from './baseline/measure.ts';
@@ -16,6 +17,15 @@ const history = new Map<string, Record<string, string>>();
 const steady = RULES.filter(({ race }) => !race);
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : coverage.releases;
 
+/** An invariant may have been broken by another rule's scenario, so it is asked again with all the others. */
+function amongOthers(all: string[]): Measure {
+  return async (version, asked) => {
+    const isInvariant = (question: string): boolean => ruleWithId(question.split(' ')[1] ?? '')?.form === 'invariant';
+    const answers = await measure(version, asked.some(isInvariant) ? all : asked);
+    return new Map([...answers].filter(([question]) => asked.includes(question)));
+  };
+}
+
 function changesFor(question: string): Changes {
   const [column, id = ''] = question.split(' ');
   return changesIn(history, id, column === 'terminal' ? column : undefined);
@@ -29,7 +39,7 @@ for (const version of wanted.toReversed()) {
   const questions = (isInTerminal ? ['headless', 'terminal'] : ['headless']).flatMap((column) =>
     questionsOf(column, steady),
   );
-  const answers = await confirmedAnswers(version, questions, measure, (question) =>
+  const answers = await confirmedAnswers(version, questions, amongOthers(questions), (question) =>
     answerOn(changesFor(question), version),
   );
   // A release with an error counts as missing, so the next start tries it again.

@@ -16,7 +16,7 @@ export class TurnEffects {
   readonly #leftOver: Grants;
   readonly #allowed: Record<Invoker, string[]> = { user: [], claude: [] };
   readonly #disallowed: string[] = [];
-  /** The model that a subagent takes. A skill that Claude invokes does not change it. */
+  /** The model that a subagent takes. */
   #inherited: ModelFacts;
   /** For a subagent, the turn that started it. */
   #parent: TurnEffects | undefined;
@@ -96,6 +96,8 @@ export class TurnEffects {
     if (!this.#host.deviations.has(by === 'user' ? 'typed-model-ignored' : 'model-ignored-for-claude'))
       this.model = this.#available(skill.model) ?? this.model;
     if (by === 'user') this.#inherited = this.model;
+    else if (this.#host.deviations.has('subagents-take-skill-model'))
+      this.#inherited = this.#available(skill.model) ?? this.#inherited;
     this.effort = skill.effort ?? this.effort;
   }
 

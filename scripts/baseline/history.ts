@@ -61,6 +61,7 @@ export async function confirmedAnswers(
   const first = await measure(version, questions);
   const surprising = [...first].flatMap(([question, answer]) => (answer === expected(question) ? [] : question));
   if (surprising.length === 0) return first;
+  console.error(`${version}: not as expected: ${surprising.join(', ')}`);
   const second = await measure(version, surprising);
   const disputed = surprising.filter((question) => second.get(question) !== first.get(question));
   return disputed.length > 0 ? new Map([...first, ...(await measure(version, disputed))]) : first;

@@ -44,9 +44,11 @@ function skillFileAt(path: string, entry: Entry, setup: Setup, root: string): Sk
   if (added && path.endsWith('.md')) return [{ ...undecided(path), label: splitSkill(entry).header?.name }];
   if (folder === undefined) return [];
   const name = skill ?? command ?? '';
+  const text = splitSkill(entry);
   // Left to the rules about reserved and refused names, bundled skills and built-in commands.
   if (
     skill?.toLowerCase() === 'synced' ||
+    isInReservedNamespace(String(text.header?.name)) ||
     [isBuiltIn, isInReservedNamespace, hasRefusedCharacters].some((is) => is(name))
   )
     return [undecided(path)];
@@ -61,7 +63,7 @@ function skillFileAt(path: string, entry: Entry, setup: Setup, root: string): Sk
       level,
       folder,
       place,
-      ...splitSkill(entry),
+      ...text,
     },
   ];
 }
