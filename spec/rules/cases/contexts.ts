@@ -48,6 +48,9 @@ export function notesAfterClear(trace: Trace): (Moment<InvokeEvent> & { isRepeat
     }));
 }
 
+/** A few plain words may also be the build's own. A long line or a marker in capitals is not. */
+const DISTINCTIVE = /.{40}|\b[A-Z]{3,}-\w/;
+
 /** The skills in the first listing that nobody has asked for, and whose body can be told from every other text. */
 export function unusedSkills(trace: Trace): (Case & { name: string; isBodySent: boolean })[] {
   const first = firstContext(trace);
@@ -58,7 +61,11 @@ export function unusedSkills(trace: Trace): (Case & { name: string; isBodySent: 
   return world.skills.flatMap((file) => {
     const [{ name, header }, opening] = [file, openingOf(file)];
     const isTelltale =
-      opening.length > 5 && world.skills.every((other) => other === file || !other.body.startsWith(opening));
+      DISTINCTIVE.test(opening) &&
+      world.skills.every(
+        (other) =>
+          (other === file || !other.body.startsWith(opening)) && !JSON.stringify(other.header ?? {}).includes(opening),
+      );
     const isPlain =
       soleSkill(world, name) &&
       typeof header?.description === 'string' &&
