@@ -8,6 +8,8 @@ import * as wording from '../wording.ts';
 export interface OwnTexts {
   /** Every skill text seen so far, by itself without trailing white space. */
   bodies: ReadonlyMap<string, string>;
+  /** Those that subagents were given, which may be attached in a subagent. */
+  forkBodies?: readonly string[];
   /** Whether a file of the scenario has this text. */
   isInFile(text: string): boolean;
 }
@@ -28,8 +30,8 @@ function commonLength(first: string, second: string): number {
 }
 
 /** The length of the attachment that `text` opens with. */
-function attachedLength(text: string, { bodies }: OwnTexts): number {
-  const matches = [...bodies.values()]
+function attachedLength(text: string, { bodies, forkBodies = [] }: OwnTexts): number {
+  const matches = [...bodies.values(), ...forkBodies]
     .map((body) => ({ body, shared: commonLength(text, body) }))
     .sort((a, b) => b.shared - a.shared || a.body.length - b.body.length);
   const { body = '', shared = 0 } = matches[0] ?? {};

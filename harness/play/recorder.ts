@@ -42,6 +42,7 @@ export class Recorder {
   readonly #calls = new Map<string, CallEvent>();
   /** Every body seen, by its text without trailing white space. */
   readonly #bodies = new Map<string, string>();
+  readonly #forkBodies: string[] = [];
   readonly #own: OwnTexts;
   readonly #names: SkillNames;
   readonly #skillNames: readonly string[];
@@ -51,6 +52,7 @@ export class Recorder {
       this.events.flatMap((event) => (event.kind === 'write' ? Object.values(event.files) : []));
     this.#own = {
       bodies: this.#bodies,
+      forkBodies: this.#forkBodies,
       isInFile: (text) =>
         [...Object.values(files), ...written()].some((file) => typeof file === 'string' && file.includes(text)),
     };
@@ -246,6 +248,7 @@ export class Recorder {
       call.result = wording.withoutReminders(result.text);
       if (call.kind === 'tool')
         call.outcome = !result.isError ? 'ran' : wording.isRefusal(call.result) ? 'refused' : 'failed';
+      if (call.kind === 'tool' && call.name === wording.SKILL_TOOL) this.#forkBodies.push(...texts.map(ownText));
       if (call.kind === 'tool' || result.isError || this.#settleSkill(call, texts)) this.#calls.delete(id);
     }
   }

@@ -74,7 +74,9 @@ export function predictor(
     if (isActive === undefined) return { listedAtStart };
     const description = isActive ? (first.get(name) ?? later.get(name)) : undefined;
     const forClaude =
-      isActive && visible.has(entry) && permit(host, NO_GRANTS, { tool: 'Skill', name, skill }) !== 'deny';
+      isActive &&
+      visible.has(entry) &&
+      permit(host, NO_GRANTS, { tool: 'Skill', name, called: name, skill }) !== 'deny';
     // A name with a space in it cannot be typed.
     const forUser = isActive && isForUser(host, entry) && !/\s/.test(name);
     const texts = forClaude || forUser ? textsOf(host, entry) : {};

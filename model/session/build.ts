@@ -172,6 +172,7 @@ export class Build {
   /** Claude has replied, so a compaction now would summarise all that came before. */
   replied(usage: number): void {
     this.conversation.replied();
+    this.conversation.replies++;
     this.files.replied();
     this.tokens = usage;
     this.#repliedLast = this.#effects?.model;
@@ -288,6 +289,7 @@ export class Build {
     this.#noteLosses(attached, spared, this.#effects?.model ?? this.host.model);
     saved.invoked = new Map([...saved.invoked].filter(([name]) => attached.some(({ skill }) => skill === name)));
     saved.attached = attached;
+    saved.lostThen = new Map(saved.lost);
     this.tokens = 0;
     this.#checkpoints = [];
     this.#followed.clear();

@@ -29,6 +29,8 @@ function asClaudeReads({ name, description }: ListingEntry): [string, string][] 
 
 /** What Claude has been sent since the last compaction or /clear. It outlives a process. */
 export class Conversation {
+  /** How often Claude has replied, compactions or not. */
+  replies = 0;
   #items: Item[] = [];
   #descriptions: ReadonlyMap<string, string> = new Map();
   /** The same as a request shows them, until they change. */

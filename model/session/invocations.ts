@@ -128,7 +128,12 @@ export function callSkill(
     return { ...refusal, result: unknownSkill(name) };
   }
   if (entry.name === turn.running) return { ...refusal, result: alreadyRunning(name) };
-  const { asked: prompted, allowed } = authorise(turn, { tool: 'Skill', name: entry.name, skill: entry.skill });
+  const { asked: prompted, allowed } = authorise(turn, {
+    tool: 'Skill',
+    name: entry.name,
+    called: name,
+    skill: entry.skill,
+  });
   if (!allowed) return { ...refusal, asked: prompted };
   const reloaded = reload(turn, entry, before);
   if (!reloaded) build.countUse(host.deviations.has('label-use-is-not-counted') ? name : entry.name);

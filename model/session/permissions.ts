@@ -14,10 +14,18 @@ export interface Grants {
 
 export const NO_GRANTS: Grants = { allowed: [], disallowed: [] };
 
+/** `called` is the name in Claude's call, which may be the skill's label. */
+interface SkillRequest {
+  tool: 'Skill';
+  name: string;
+  called: string;
+  skill: Skill;
+}
+
 export type Request =
   | { tool: 'Bash'; commands: readonly SimpleCommand[] }
   | { tool: 'Read' | 'Write' | 'Edit'; path: string }
-  | { tool: 'Skill'; name: string; skill: Skill };
+  | SkillRequest;
 
 const STRONGEST_FIRST = ['deny', 'ask', 'allow'] as const;
 
@@ -93,12 +101,12 @@ function permitCommand(host: Host, rules: readonly PermissionRule[], { text, pro
   return own ?? (program === 'echo' || program === 'cat' ? 'allow' : 'ask');
 }
 
-function permitSkill(host: Host, rules: readonly PermissionRule[], name: string, skill: Skill): Stance {
+function permitSkill(host: Host, rules: readonly PermissionRule[], { name, called, skill }: SkillRequest): Stance {
   const ruled = ruling(rules, 'Skill', (content, { stance }) => {
     if (stance === 'ask' && host.deviations.has('named-ask-rule-ignored')) return false;
     if (stance === 'deny' && [name, skill.label].some((each) => each && content === `skill:${each}`)) return true;
     const reachesVariants = stance === 'deny' && !host.deviations.has('deny-misses-variants');
-    return (reachesVariants ? [name, skill.name] : [name]).some((each) =>
+    return [name, ...(reachesVariants ? [skill.name] : stance === 'allow' ? [called] : [])].some((each) =>
       /[ :]\*$/.test(content) ? each.startsWith(content.slice(0, -2)) : each === content,
     );
   });
@@ -115,7 +123,7 @@ export function permit(host: Host, grants: Grants, request: Request): Stance {
     ...fromSkills(grants.allowed, 'allow'),
     ...fromSkills(grants.disallowed, 'deny'),
   ];
-  if (request.tool === 'Skill') return permitSkill(host, rules, request.name, request.skill);
+  if (request.tool === 'Skill') return permitSkill(host, rules, request);
   if (request.tool === 'Bash')
     return strongest(request.commands.map((command) => permitCommand(host, rules, command))) ?? 'ask';
   const { tool, path } = request;

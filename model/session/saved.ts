@@ -12,6 +12,8 @@ export interface Saved {
   attached: readonly Attachment[];
   /** The whole text of each skill that a compaction cut or dropped, until it is reloaded. */
   lost: Map<string, string>;
+  /** The same as the latest compaction left it, which is all that a resume recovers. */
+  lostThen: ReadonlyMap<string, string>;
   /** The whole of each text that a compaction has cut, which a resume recovers only as cut. */
   uncut: Map<string, string>;
   /** The file that each name last ran. By its label, the user can run one that Claude cannot. */
@@ -24,19 +26,21 @@ export function emptySaved(): Saved {
     invoked: new Map(),
     attached: [],
     lost: new Map(),
+    lostThen: new Map(),
     uncut: new Map(),
     sources: new Map(),
   };
 }
 
 /** Builds recover only what the latest compaction attached, and not the invocations since. */
-export function resumed({ latest, invoked, attached, lost, uncut }: Saved, deviations: Deviations): Saved {
+export function resumed({ latest, invoked, attached, lostThen, uncut }: Saved, deviations: Deviations): Saved {
   const recovered = attached.toReversed().map(({ skill, text }) => [skill, text] as const);
   return {
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : latest,
     invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : invoked,
     attached,
-    lost,
+    lost: new Map(lostThen),
+    lostThen,
     uncut,
     sources: new Map(),
   };

@@ -132,6 +132,7 @@ export class Turn {
     build.noticeChanges();
     const size = { reported: build.tokens, unsent: build.conversation.unsent(build.tokens === 0) };
     if (!build.parts.isFull(build.host, this.#state.effects.model, size)) return;
+    if (!this.#hasReply && build.conversation.replies === 1) throw beyond('a full window after a single reply');
     this.#restored = build.compact('auto');
     if (this.#hasReply) this.#prose = '';
   }

@@ -27,7 +27,7 @@ function whyHidden({ name, entry, inventory: { host } }: Case): Omit<Answer, 'ba
       remedy: `${typing} that field.`,
     };
   }
-  if (permit(host, NO_GRANTS, { tool: 'Skill', name, skill: entry.skill }) === 'deny') {
+  if (permit(host, NO_GRANTS, { tool: 'Skill', name, called: name, skill: entry.skill }) === 'deny') {
     return {
       state: 'hidden',
       answer: 'A deny rule for `Skill` in your settings keeps Claude from invoking it.',

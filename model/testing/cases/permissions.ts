@@ -221,4 +221,8 @@ export const PERMISSIONS = {
     files: { ...skill('padded', { body: 'BODY [ !`cat padded` ]' }), padded: ' \n\n\n  text\n' },
     steps: [typed('padded', shows(['[   text ]']))],
   },
+  "an allow rule that has the name in Claude's call": {
+    files: { ...skill('a', { header: 'name: label\nallowed-tools: Read' }), ...rules({ allow: ['Skill(label)'] }) },
+    steps: [say({ promptedSkills: [] }, call('label')), say({ promptedSkills: ['a'] }, call('a'))],
+  },
 };

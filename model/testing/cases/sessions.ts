@@ -222,4 +222,19 @@ export const SESSIONS = {
       say(HAS_MEMORY),
     ],
   },
+  'a skill that was cut and reloaded, then lost at a resume and a compaction': {
+    files: skillOfLength('a', 30_000),
+    steps: [
+      say(undefined, call('a')),
+      ...compaction,
+      say(undefined, call('a')),
+      { restart: 'resume' },
+      say(undefined, call('a')),
+      ...compaction,
+      say(undefined, call('a')),
+      { restart: 'resume' },
+      ...compaction,
+      say({ invoked: ['a'] }, call('a', 'other')),
+    ],
+  },
 };

@@ -138,4 +138,14 @@ export const SUBAGENTS = {
       typed('job', { requested: true, ...shows(['Scripted result of a fork.']) }),
     ],
   },
+  "a subagent's arguments, after the conversation had the skill without any": {
+    files: skill('a'),
+    steps: [
+      say(undefined, ...invoking('a')),
+      task('general-purpose', [{ skill: 'a', args: 'two' }, { bash: 'echo', usage: 'full' }, { bash: 'echo' }], {
+        in: 'fork',
+        ...shows(['ARGUMENTS: two']),
+      }),
+    ],
+  },
 };
