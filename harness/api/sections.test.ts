@@ -34,6 +34,15 @@ describe('an attachment with no closing tag', () => {
     ['a text that ends early', SMALL.slice(0, -10), DATE],
   ])('is all of %s', (_, text, follower) => expect(lastAttached(text + follower)).toBe(text));
 
+  test('ends before a listing in which a description has the words that were cut', () => {
+    const body = `Base directory for this skill: /c\n\n${'word '.repeat(1_000)}`;
+    const cut = `${body.slice(0, 3_001)}\n\n[... skill content truncated for compaction]`;
+    const listing = `\n\nThe following skills are available for use with the Skill tool:\n\n- c: ${'word '.repeat(60)}`;
+    const text = `The following skills were invoked EARLIER.\n\n### Skill: c\nPath: p\n\n${cut}${listing}`;
+    const bodies = new Map([[body.trimEnd(), body]]);
+    expect(splitAttachments(text, { ...own(), bodies }).attached).toEqual([{ skill: 'c', text: cut }]);
+  });
+
   test('ends before a reminder that begins as a longer rendering goes on', () => {
     const bodies = new Map([SMALL, `${SMALL}\n\nARGUMENTS: a`].map((body) => [body.trimEnd(), body]));
     const text = `The following skills were invoked EARLIER.\n\n### Skill: a\nPath: p\n\n${SMALL}\n\nAvailable agent types for the Agent tool:`;

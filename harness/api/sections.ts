@@ -44,7 +44,9 @@ function attachedLength(text: string, { bodies, forkBodies = [] }: OwnTexts): nu
   // What a cut left out counts as attached wherever in the message it turns up.
   const lost = body.slice(shared).trim();
   const pieces = lost.length < TELLTALE ? [] : [lost.slice(0, TELLTALE), lost.slice(-TELLTALE)];
-  const leaks = pieces.filter((piece) => text.includes(piece, reminder));
+  // A description may have the same words as the text.
+  const [entries = ''] = wording.listingSection(text.slice(reminder))?.text.split(PARTING, 1) ?? [];
+  const leaks = pieces.filter((piece) => text.slice(reminder).replace(entries, '').includes(piece));
   if (leaks.length > 0) return Math.max(...leaks.map((piece) => text.lastIndexOf(piece) + piece.length));
 
   const whole = matches.filter((match) => match.shared === match.body.length && match.shared >= from);

@@ -111,7 +111,9 @@ export class Transcript {
 function addInvocation(transcript, { skill, by, args = '', outcome, result, batch }) {
   const text = outcome === 'note' ? `Skill /${skill} is already loaded above.` : outcome.body;
   if (text !== undefined)
-    return by === 'user' ? transcript.type(skill, text, args) : transcript.invoke(skill, text, args, batch && `batch-${batch}`);
+    return by === 'user'
+      ? transcript.type(skill, text, args)
+      : transcript.invoke(skill, text, args, batch && `batch-${batch}`);
   if (by === 'user')
     return (
       outcome === 'forked' &&
@@ -128,9 +130,12 @@ export function transcriptOf({ events }, version, marksExit) {
   transcript.fields.version = version;
   let listed = {};
   for (const [index, event] of events.entries()) {
-    const isAmongReads = [index - 1, index + 1].every((at) => events[at]?.name === 'Read' && events[at].batch === event.batch);
+    const isAmongReads = [index - 1, index + 1].every(
+      (at) => events[at]?.name === 'Read' && events[at].batch === event.batch,
+    );
     if (event.kind === 'message' && !event.text.startsWith('/')) transcript.pause().say(event.text);
-    else if (event.batch && event.outcome?.body && isAmongReads) transcript.invokeAmongCalls(event.skill, event.outcome.body, event.args);
+    else if (event.batch && event.outcome?.body && isAmongReads)
+      transcript.invokeAmongCalls(event.skill, event.outcome.body, event.args);
     else if (event.kind === 'invoke') addInvocation(transcript, event);
     else if (event.kind === 'tool') transcript.call(event.name, { file_path: event.input }, '');
     else if (event.kind === 'restart') marksExit ? transcript.exit() : transcript.pause();

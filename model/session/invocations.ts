@@ -94,13 +94,14 @@ export function invoke(
 
 /** Gives the earlier text of a skill that a compaction cut or dropped, unless Claude has its latest text. It runs and grants nothing. */
 function reload(
-  { build, effects }: TurnState,
+  { build, effects, delegate }: TurnState,
   { name, skill }: Named,
   { inContext, lost }: Before,
 ): Outcome | undefined {
   const { host, saved, conversation } = build;
   const body = lost.get(name);
-  if (body === undefined || !host.deviations.has('current-models-reload')) return undefined;
+  // A subagent renders the skill anew.
+  if (body === undefined || !delegate || !host.deviations.has('current-models-reload')) return undefined;
   const latest = saved.latest.get(name) ?? body;
   if (inContext.includes(saved.uncut.get(latest) ?? latest)) return undefined;
   saved.lost.delete(name);

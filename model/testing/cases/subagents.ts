@@ -138,10 +138,14 @@ export const SUBAGENTS = {
       typed('job', { requested: true, ...shows(['Scripted result of a fork.']) }),
     ],
   },
-  "a subagent's arguments, after the conversation had the skill without any": {
-    files: skill('a'),
+  "a subagent's arguments, across its own compaction": {
+    files: { ...skill('a'), ...skill('long', { body: [{ fill: 30_000 }] }) },
     steps: [
       say(undefined, ...invoking('a')),
+      task('general-purpose', [{ skill: 'long' }, { bash: 'echo', usage: 'full' }, { skill: 'long', args: 'new' }], {
+        in: 'fork',
+        ...shows(['ARGUMENTS: new']),
+      }),
       task('general-purpose', [{ skill: 'a', args: 'two' }, { bash: 'echo', usage: 'full' }, { bash: 'echo' }], {
         in: 'fork',
         ...shows(['ARGUMENTS: two']),
