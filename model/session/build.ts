@@ -26,7 +26,7 @@ type Emit = (event: Event) => void;
 /** How it starts: after an earlier process, or as a subagent of a running one. */
 export type Origin =
   | { as: 'resumed' | 'fresh'; build: Build; sdkSkills?: SdkOptions['skills'] }
-  | { as: 'subagent'; build: Build; agent: Agent };
+  | { as: 'subagent'; build: Build; agent: Agent; isTyped: boolean };
 
 /** A user's message, and the state before it. */
 interface Checkpoint {
@@ -67,6 +67,7 @@ export class Build {
   readonly #agentType: string | undefined;
   readonly #agent: Agent | undefined;
   readonly #sdkSkills: SdkOptions['skills'];
+  readonly #listedSkills: SdkOptions['skills'];
   #checkpoints: Checkpoint[] = [];
   #fileUses = 0;
 
@@ -81,6 +82,8 @@ export class Build {
     if (origin?.as === 'subagent') {
       this.#parent = origin.build;
       this.#agent = origin.agent;
+      // A fork that the user typed is told only of the SDK's skills, though it may invoke any.
+      this.#listedSkills = origin.isTyped ? origin.build.#sdkSkills : undefined;
       this.library = origin.build.library;
     } else {
       this.#sdkSkills = origin?.sdkSkills;
@@ -253,7 +256,7 @@ export class Build {
       entriesToList(
         host,
         parts,
-        library.skills.filter((entry) => this.offers(entry)),
+        library.skills.filter((entry) => this.offers(entry) && isChosen(this.#listedSkills, entry)),
       ),
       this.uses,
     );
@@ -265,8 +268,8 @@ export class Build {
     for (const [name, text] of saved.invoked) {
       const body = saved.uncut.get(text) ?? text;
       const kept = attached.find(({ skill }) => skill === name)?.text;
-      // What a compaction cut on an older model is never offered.
-      if (kept !== undefined && !isCurrent(model)) saved.invoked.set(name, kept);
+      // What a compaction cut on an older model is never offered, unless it also left the text in place.
+      if (kept !== undefined && !isCurrent(model) && !spared.includes(body)) saved.invoked.set(name, kept);
       else if (kept !== undefined && kept !== body) saved.uncut.set(kept, body);
       if (kept !== body && !spared.includes(body) && !isCut(body)) saved.lost.set(name, body);
       else saved.lost.delete(name);

@@ -47,7 +47,7 @@ export function textOf(turn: TurnState, skill: Skill, args: string, by: Invoker)
   return parts.inject(host, skill, text, (script) => runCommand(turn, skill, script, by));
 }
 
-function fork(turn: TurnState, entry: Named, body: string): Outcome {
+function fork(turn: TurnState, entry: Named, body: string, by: Invoker): Outcome {
   const { build } = turn;
   const { mode, deviations } = build.host;
   const { background = true, agent } = entry.skill.document.fields;
@@ -61,7 +61,7 @@ function fork(turn: TurnState, entry: Named, body: string): Outcome {
   if (!deviations.has('fork-hooks-never-run')) build.hooks.register(build.host, entry.skill);
   return {
     outcome: 'forked',
-    result: sendOn(turn, { agent: textField(agent), prompt: body, fork: entry }, inBackground),
+    result: sendOn(turn, { agent: textField(agent), prompt: body, fork: entry, isTyped: by === 'user' }, inBackground),
   };
 }
 
@@ -77,7 +77,7 @@ export function invoke(
   const { name, skill } = entry;
   const body = textOf(turn, skill, args, by);
   if (body === undefined) return { outcome: 'refused' };
-  if (skill.forks) return fork(turn, entry, body);
+  if (skill.forks) return fork(turn, entry, body, by);
   if (skill.document.fields.hooks && !turn.delegate) throw beyond('the hooks of a skill that a subagent invokes');
   build.hooks.register(host, skill);
   const isNew = parts.admit(host.deviations, { by, body, latest: saved.latest.get(name), inContext });

@@ -64,7 +64,11 @@ function eventsOf(turn: TurnState, own: readonly Event[], id: string): Event[] {
 }
 
 /** A subagent has the skills of the process and a conversation of its own. A fork whose agent is missing is a general one. */
-export function runSubagent(parent: TurnState, { agent: type, prompt, fork }: Errand, scripts: ForkScripts): Event[] {
+export function runSubagent(
+  parent: TurnState,
+  { agent: type, prompt, fork, isTyped = false }: Errand,
+  scripts: ForkScripts,
+): Event[] {
   const { host, disk, parts, library } = parent.build;
   const agent = (type && agentOf(library.agents, type)) || (fork && GENERAL);
   if (!agent) throw beyond(`the agent ${type}`);
@@ -73,6 +77,7 @@ export function runSubagent(parent: TurnState, { agent: type, prompt, fork }: Er
     build: parent.build,
     as: 'subagent',
     agent,
+    isTyped,
   });
   const effects = build.beginTurn(parent.effects.forSubagent(agent, fork?.skill));
   const state = { build, effects, denied: parent.denied, paced: parent.paced, running: fork?.name, delegated: [] };

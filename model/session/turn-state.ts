@@ -12,6 +12,7 @@ export interface Errand {
   agent?: string;
   prompt: string;
   fork?: Named;
+  isTyped?: boolean;
 }
 
 /** What the calls of one turn share. */

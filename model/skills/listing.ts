@@ -3,6 +3,7 @@ import type { ModelFacts } from '../../spec/language/model-facts.ts';
 import { perText } from '../../support/memo.ts';
 import type { Host } from '../host/settings.ts';
 import { isScoped, type Named, scopeOf } from './names.ts';
+import { isUnfitLabel } from './skill.ts';
 import { isListed, overrideOf, type visibleToClaude } from './visibility.ts';
 
 export interface ListingEntry {
@@ -55,7 +56,8 @@ export function listingBudget(host: Host, { window, charactersPerToken }: ModelF
 }
 
 function withLabel(host: Host, { name, skill }: Named): string {
-  const isShown = skill.label !== undefined && skill.label !== name && name === skill.name;
+  const isShown =
+    skill.label !== undefined && !isUnfitLabel(skill.label) && skill.label !== name && name === skill.name;
   return isShown && !host.deviations.has('label-is-not-listed') ? `${name} (${skill.label})` : name;
 }
 

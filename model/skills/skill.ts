@@ -71,9 +71,11 @@ export function pathsField(value: unknown): string[] {
   return patterns.every((pattern) => pattern === '**') ? [] : patterns;
 }
 
+export const isUnfitLabel = (label: string): boolean => label.length > LONGEST_LABEL || hasRefusedCharacters(label);
+
 function labelOf(fields: Fields, deviations: Deviations): string | undefined {
   const label = textField(fields.name) ?? '';
-  const isRefused = !deviations.has('any-name-loads') && (label.length > LONGEST_LABEL || hasRefusedCharacters(label));
+  const isRefused = !deviations.has('any-name-loads') && isUnfitLabel(label);
   return label && !isRefused ? label : undefined;
 }
 

@@ -237,4 +237,14 @@ export const SESSIONS = {
       say({ invoked: ['a'] }, call('a', 'other')),
     ],
   },
+  'a long skill on an older model, which sets off a compaction': {
+    files: skill('a', { header: 'model: claude-opus-4-6', body: [{ fill: 30_000 }] }),
+    steps: [
+      say(),
+      { say: 'more', usage: 400_000 },
+      { say: '/a' },
+      ...compaction,
+      say({ invoked: ['a'] }, call('a', 'new')),
+    ],
+  },
 };

@@ -152,4 +152,9 @@ export const SUBAGENTS = {
       }),
     ],
   },
+  "a typed fork under the SDK's list of skills": {
+    terminal: false,
+    files: { ...skill('a'), ...forked('job') },
+    steps: [{ sdk: { skills: ['job'] } }, typed('job', { in: 'fork', listed: ['job'], unlisted: ['a'] })],
+  },
 };

@@ -33,7 +33,7 @@ export const rules: Rule[] = [
           claim(
             'names.refused-label',
             CHARACTERS,
-            'A skill with `<` in its `name` loads under the name of its folder alone.',
+            'A skill with `<` in its `name` loads, and is listed by the name of its folder alone.',
             { invoked: ['angled'], count: { 'angled: About': 1, 'angled (': 0 } },
             {
               effect: 'low',
@@ -55,7 +55,7 @@ export const rules: Rule[] = [
           claim(
             'names.overlong-label',
             changelog('2.1.292'),
-            'A `name` of more than 256 characters is ignored.',
+            'A `name` of more than 256 characters is left out of the listing.',
             { count: { 'wordy: About': 1, 'wordy (': 0 } },
             {
               effect: 'neutral',
