@@ -11,6 +11,7 @@ const OUTPUT_LIMIT = 1_000_000;
 export async function runPluginCommand(
   { command: [program = '', ...args], cwd, env }: Start,
   waiter: Waiter,
+  mayFail: boolean,
 ): Promise<string> {
   assertOpen();
   const child = execa(program, args, {
@@ -31,8 +32,7 @@ export async function runPluginCommand(
   });
   await waiter.until('the end of the plugin command', () => hasEnded).finally(stop);
   const { failed, exitCode, all = '' } = await child;
-  // That something is invalid is an answer.
-  if (failed && !(exitCode === 1 && args.includes('validate')))
+  if (failed && !(mayFail && exitCode === 1))
     throw new OffScript(`the plugin command failed: ${all.trim().split('\n').at(-1)?.slice(0, 300)}`);
   return all;
 }

@@ -224,6 +224,8 @@ class Session {
         this.#printed = await runPluginCommand(
           await this.#confined(['plugin', ...wordsOf(step).map(withPaths)], this.#setup.env),
           this.#waiter,
+          // That something is invalid is an answer, where the step looks at it.
+          wordsOf(step)[0] === 'validate' && expectationsOf(step).some((own) => own.in === 'output'),
         );
         return;
       case 'sdk':
