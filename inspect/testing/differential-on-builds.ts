@@ -19,7 +19,10 @@ const counts = { disagreements: 0, unplayed: 0 };
 function generated(run) {
   const round = Math.floor(run / versions.length);
   const terminal = Math.floor(round / 2) % ONE_IN_THE_TERMINAL === 0;
-  const [{ names, scenario }] = fc.sample(sessions({ mayRewind: terminal, mayDelegate: true }), { seed: seed * 1e6 + run, numRuns: 1 });
+  const [{ names, scenario }] = fc.sample(sessions({ mayRewind: terminal, mayDelegate: true }), {
+    seed: seed * 1e6 + run,
+    numRuns: 1,
+  });
   const args = round % 2 ? ['--model', SONNET_4_6] : [];
   return { version: versions[run % versions.length], names, scenario: { ...scenario, terminal, args } };
 }

@@ -41,14 +41,29 @@ export const rules: Rule[] = examples((claim) => ({
     { say: '/cost' },
     {
       say: ' /spaced',
-      expect: [claim('names.after-blank', changelog('2.1.319'), 'A skill runs even if white space is typed before its slash.', shows([marker('spaced')]), { effect: 'low', counter: replacing(' /spaced', 'a /spaced'), instead: { does: 'The message goes to Claude as plain text.', expect: { count: { [marker('spaced')]: 0 } } } }),
- claim(
-        'names.not-over-built-in-alias',
-        inNovember(SAME_NAME),
-        'The alias of a built-in command does not run the project skill that replaced it.',
-        { count: { [marker('usage')]: 0 } },
-        { effect: 'low', counter: replacing('/cost', '/usage') },
-      )],
+      expect: [
+        claim(
+          'names.after-blank',
+          changelog('2.1.319'),
+          'A skill runs even if white space is typed before its slash.',
+          shows([marker('spaced')]),
+          {
+            effect: 'low',
+            counter: replacing(' /spaced', 'a /spaced'),
+            instead: {
+              does: 'The message goes to Claude as plain text.',
+              expect: { count: { [marker('spaced')]: 0 } },
+            },
+          },
+        ),
+        claim(
+          'names.not-over-built-in-alias',
+          inNovember(SAME_NAME),
+          'The alias of a built-in command does not run the project skill that replaced it.',
+          { count: { [marker('usage')]: 0 } },
+          { effect: 'low', counter: replacing('/cost', '/usage') },
+        ),
+      ],
     },
   ],
 }));
