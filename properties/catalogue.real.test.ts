@@ -125,6 +125,15 @@ test.each(PINNED)('what the model knows of the default model is so on %s', async
   expect(await measureModel(await buildSubject(version))).toEqual(modelsOf(version).session);
 });
 
+test('no invariant misfires on a scenario that is played only in the terminal', () => {
+  const inTerminal = [...traces.get('2.1.358').values()].filter(({ setup }) => setup.terminal);
+  const kept = RULES.filter(
+    ({ id, form, since }) => form === 'invariant' && shippedVerdict(id, since, '2.1.358', 'terminal') === 'holds',
+  );
+  const broken = kept.filter((rule) => inTerminal.some((trace) => judge(rule, trace).verdict === 'violated'));
+  expect([inTerminal.length > 20, broken.map(({ id }) => id)]).toEqual([true, []]);
+});
+
 test('2.1.201 repeats an identical skill, before that was promised', async () => {
   const { results } = await checkRules(await buildSubject('2.1.201'), [ruleOf('dedup.identical-repeat')]);
   expect(results[0]).toMatchObject({ verdict: 'violated', scored: false });

@@ -20,6 +20,8 @@ interface Turn {
   lastRequest?: ApiRequest;
   /** The keys of the step's `forks`. */
   forkOrder?: readonly string[];
+  /** The build sent the message, so a skill that did not run was not refused to the user. */
+  isUnprompted?: boolean;
 }
 
 /** Reads the requests of one session into events. */
@@ -71,9 +73,9 @@ export class Recorder {
     return placed;
   }
 
-  beginTurn(text: string, forkOrder?: readonly string[]): void {
+  beginTurn(text: string, forkOrder?: readonly string[], isUnprompted?: boolean): void {
     this.add({ kind: 'message', midTurn: false, text });
-    this.#turn = { text, typed: typedCommand(text), forkOrder };
+    this.#turn = { text, typed: typedCommand(text), forkOrder, isUnprompted };
   }
 
   endTurn(answer: string | undefined, usage: number): void {
@@ -212,7 +214,7 @@ export class Recorder {
   }
 
   #settleTyped(fresh: Block[]): void {
-    const { typed, text } = this.#turn;
+    const { typed, text, isUnprompted } = this.#turn;
     if (!typed) return;
     this.#turn.typed = undefined;
     const invocations = fresh.flatMap((block, index): InvokeEvent[] => {
@@ -221,7 +223,7 @@ export class Recorder {
       if (!tags || next?.type !== 'text' || next.role === 'assistant' || wording.isFraming(next.text)) return [];
       return [{ kind: 'invoke', by: 'user', ...tags, ...this.#arrival(next) }];
     });
-    if (invocations.length === 0 && !wording.isLocalCommand(typed.name)) {
+    if (invocations.length === 0 && !isUnprompted && !wording.isLocalCommand(typed.name)) {
       if (fresh.length > 0 && !fresh.some((block) => block.text.trim() === text.trim()))
         throw wording.unrecognised('a typed skill');
       invocations.push({ kind: 'invoke', by: 'user', skill: typed.name, args: typed.args, outcome: 'refused' });

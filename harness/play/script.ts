@@ -78,7 +78,7 @@ export class Script implements TurnState {
     this.#sideRequests = 0;
     this.#background.beginTurn();
     this.answer = undefined;
-    this.#parts.recorder.beginTurn(withPaths(turn.say), Object.keys(turn.forks ?? {}));
+    this.#parts.recorder.beginTurn(withPaths(turn.say), Object.keys(turn.forks ?? {}), turn.unprompted);
   }
 
   end(): void {
