@@ -1,49 +1,41 @@
+import pLimit from 'p-limit';
 import { publishedVersions } from '../harness/builds/cache.ts';
-import type { Measure } from '../properties/bisect.ts';
-import { answerOn, type Changes } from '../reports/shipped.ts';
-import { RULES, ruleWithId } from '../spec/catalogue.ts';
+import { answerOn, type Changes, variantOf } from '../reports/shipped.ts';
+import { RULES } from '../spec/catalogue.ts';
+import type { Mode } from '../spec/language/profile.ts';
 import { compareVersions } from '../support/version.ts';
 import { BISECTED_FROM, confirmedAnswers, withAnswer } from './baseline/history.ts';
-import { measure, questionsOf } from './baseline/measure.ts';
+import { onBuild, questionsOf } from './baseline/measure.ts';
 import { changesIn, saveBaseline, shippedCoverage } from './baseline/store.ts';
 
 // Measures every rule on each release that the baseline lacks, or on those named, and every tenth in the terminal too.
 // It saves after each, so it can be stopped and started again.
 
 const EVERY = 10;
+/** One fills the cores while the other is fetched, or waits for its last scenarios. */
+const AT_ONCE = 2;
 
 const coverage = shippedCoverage(await publishedVersions());
 const history = new Map<string, Record<string, string>>();
 const steady = RULES.filter(({ race }) => !race);
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : coverage.releases;
 
-/** An invariant may have been broken by another rule's scenario, so it is asked again with all the others. */
-function amongOthers(all: string[]): Measure {
-  return async (version, asked) => {
-    const isInvariant = (question: string): boolean => ruleWithId(question.split(' ')[1] ?? '')?.form === 'invariant';
-    const answers = await measure(version, asked.some(isInvariant) ? all : asked);
-    return new Map([...answers].filter(([question]) => asked.includes(question)));
-  };
-}
-
 function changesFor(question: string): Changes {
-  const [column, id = ''] = question.split(' ');
-  return changesIn(history, id, column === 'terminal' ? column : undefined);
+  const [mode, id = ''] = question.split(' ');
+  return changesIn(history, id, variantOf(mode as Mode));
 }
 
-for (const version of wanted.toReversed()) {
+async function measureRelease(version: string): Promise<void> {
   const place = coverage.releases.indexOf(version);
-  if (place < 0) throw new Error(`${version} is no release from ${BISECTED_FROM} on`);
   const isInTerminal = place % EVERY === 0 && !coverage.terminalBuilds.includes(version);
-  if (coverage.builds.includes(version) && !isInTerminal) continue;
-  const questions = (isInTerminal ? ['headless', 'terminal'] : ['headless']).flatMap((column) =>
-    questionsOf(column, steady),
-  );
-  const answers = await confirmedAnswers(version, questions, amongOthers(questions), (question) =>
-    answerOn(changesFor(question), version),
+  const modes = [...(coverage.builds.includes(version) ? [] : ['headless']), ...(isInTerminal ? ['terminal'] : [])];
+  const questions = modes.flatMap((mode) => questionsOf(mode, steady));
+  if (questions.length === 0) return;
+  const answers = await onBuild(version, (measure) =>
+    confirmedAnswers(version, questions, measure, (question) => answerOn(changesFor(question), version)),
   );
   // A release with an error counts as missing, so the next start tries it again.
-  if (answers.size < questions.length) continue;
+  if (answers.size < questions.length) return;
   // Headless comes first, so that the terminal gets a history of its own only where it differs.
   for (const question of questions) {
     const [changes, answer = ''] = [changesFor(question), answers.get(question)];
@@ -54,4 +46,10 @@ for (const version of wanted.toReversed()) {
   coverage.builds = added(coverage.builds);
   if (isInTerminal) coverage.terminalBuilds = added(coverage.terminalBuilds);
   saveBaseline(history, coverage);
+  console.error(`${version}: saved`);
 }
+
+const stranger = wanted.find((version) => !coverage.releases.includes(version));
+if (stranger) throw new Error(`${stranger} is no release from ${BISECTED_FROM} on`);
+const inTurn = pLimit(AT_ONCE);
+await Promise.all(wanted.toReversed().map((version) => inTurn(measureRelease, version)));

@@ -52,7 +52,14 @@ export function environmentFor(
  */
 export function tuningFor(version: string): Record<string, string> {
   if (isBefore(version, '2.1.200') || !isBefore(version, '2.1.345')) return {};
-  return { BUN_JSC_useDFGJIT: '0', BUN_JSC_gcMaxHeapSize: '400000000', BUN_GC_TIMER_DISABLE: '1' };
+  const heap = '400000000';
+  // Each runtime heeds one of the two sizes.
+  return {
+    BUN_JSC_useDFGJIT: '0',
+    BUN_JSC_gcMaxHeapSize: heap,
+    BUN_JSC_largeHeapSize: heap,
+    BUN_GC_TIMER_DISABLE: '1',
+  };
 }
 
 const RESERVED = [

@@ -13,14 +13,17 @@ const ATTEMPTS = 2;
 
 const [version = '', file = ''] = process.argv.slice(2);
 const questions = (JSON.parse(readFileSync(file, 'utf8')) as string[]).map((question) => question.split(' '));
-const found: Found = { answers: {}, races: [] };
+const found: Found = { answers: {}, brokenBy: {}, races: [] };
 
 async function judgeRules(column: keyof typeof COLUMNS): Promise<void> {
   let open = questions.flatMap(([asked, id = '']) => (asked === column ? id : []));
   if (open.length === 0) return;
   const subject = await buildSubject(version, COLUMNS[column]);
   for (let attempt = 0; attempt < ATTEMPTS && open.length > 0; attempt++) {
-    for (const { rule, verdict, reason, race, since = '' } of (await checkRules(subject, selectRules(open))).results) {
+    const rules = selectRules(open);
+    for (const { rule, verdict, reason, race, witness, since = '' } of (await checkRules(subject, rules)).results) {
+      const owners = rules.filter(({ scenario }) => scenario.title === witness).map(({ id }) => id);
+      if (!owners.includes(rule)) found.brokenBy[`${column} ${rule}`] = `${column} ${owners[0]}`;
       if (race && !isBefore(version, since)) found.races.push({ rule, ...race });
       if (verdict === 'error') console.error(`${rule} on ${version}, ${column}: ${reason}`);
       else found.answers[`${column} ${rule}`] = race ? 'unknown' : verdict;

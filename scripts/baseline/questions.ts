@@ -21,5 +21,7 @@ export const MODEL_KEYS = PROVIDERS.flatMap((provider) =>
 
 export interface Found {
   answers: Record<string, string>;
+  /** For an invariant that another rule's scenario broke, the question that plays that scenario. */
+  brokenBy: Record<string, string>;
   races: { rule: string; runs: number; broken: number }[];
 }
