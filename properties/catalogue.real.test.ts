@@ -134,6 +134,12 @@ test('no invariant misfires on a scenario that is played only in the terminal', 
   expect([inTerminal.length > 20, broken.map(({ id }) => id)]).toEqual([true, []]);
 });
 
+test('what the build sends by itself is marked so', () => {
+  const events = [...traces.get('2.1.358').values()].flatMap((trace) => trace.events);
+  const marked = events.filter(({ unprompted }) => unprompted).map(({ text, skill }) => text ?? skill);
+  expect(marked.sort()).toEqual(['/deploy', '/guide', '/job', 'guide', 'job']);
+});
+
 test('2.1.201 repeats an identical skill, before that was promised', async () => {
   const { results } = await checkRules(await buildSubject('2.1.201'), [ruleOf('dedup.identical-repeat')]);
   expect(results[0]).toMatchObject({ verdict: 'violated', scored: false });

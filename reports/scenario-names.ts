@@ -1,3 +1,4 @@
+import { groupBy } from '../support/lists.ts';
 import type { Result, Run } from './schema/result.ts';
 
 const partsOf = (path: string): string[] =>
@@ -20,11 +21,10 @@ const isScenario = ({ source, rule }: Result): boolean => source === 'user' && /
 /** A scenario is named by its path as it was typed. This gives a run's scenarios the names that they have in `others`. */
 export function namedAsIn(others: readonly Result[], run: Run): Run {
   const [theirs, own] = [others, run.results].map((results) => new Set(results.map(({ rule }) => rule)));
-  const candidates = new Map<string, Result[]>();
-  for (const other of others.filter((result) => isScenario(result) && !own?.has(result.rule))) {
-    const [name = ''] = partsOf(other.rule);
-    candidates.set(name, [...(candidates.get(name) ?? []), other]);
-  }
+  const candidates = groupBy(
+    others.filter((result) => isScenario(result) && !own?.has(result.rule)),
+    ({ rule }) => partsOf(rule)[0] ?? '',
+  );
   const taken = new Set<Result>();
 
   function renamed(result: Result): Result {

@@ -135,19 +135,20 @@ class Guard {
     if ('edit' in move) at(place, () => checkFile(move.edit, move.to));
   }
 
-  step(step: TaggedStep, scenario: Scenario, place: Place): void {
+  step(step: TaggedStep, index: number, scenario: Scenario): void {
+    const place = ['steps', index];
     at([...place, 'expect'], () => watchedFiles(step).map(locate));
     if (expectationsOf(step).some(({ rule, control, in: _, ...checks }) => Object.keys(checks).length === 0)) {
       throw new ScenarioProblem([...place, 'expect'], 'this expects nothing');
     }
     switch (step.kind) {
       case 'say':
-        if (step.unprompted && !startsProcess(scenario, Number(place[1])))
+        if (step.unprompted && !startsProcess(scenario, index))
           throw new ScenarioProblem(place, 'an `unprompted` message must be the first step, or follow a restart');
         for (const key of ['claude', 'fork'] as const)
-          for (const [index, move] of (step[key] ?? []).entries()) this.move(move, [...place, key, index]);
+          for (const [order, move] of (step[key] ?? []).entries()) this.move(move, [...place, key, order]);
         for (const [text, calls] of Object.entries(step.forks ?? {}))
-          for (const [index, call] of calls.entries()) this.move(call, [...place, 'forks', text, index]);
+          for (const [order, call] of calls.entries()) this.move(call, [...place, 'forks', text, order]);
         break;
       case 'plugin':
         at([...place, 'plugin'], () => checkPluginCommand(wordsOf(step), locate(scenario.start ?? '.')));
@@ -183,5 +184,5 @@ export function assertSafe(scenario: Scenario): void {
   const guard = new Guard();
   at(['start'], () => checkLaunch(scenario, locate(scenario.start ?? '.'), []));
   guard.files(scenario.files ?? {}, ['files']);
-  for (const [index, step] of scenario.steps.entries()) guard.step(tagged(step), scenario, ['steps', index]);
+  for (const [index, step] of scenario.steps.entries()) guard.step(tagged(step), index, scenario);
 }

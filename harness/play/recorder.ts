@@ -20,8 +20,8 @@ interface Turn {
   lastRequest?: ApiRequest;
   /** The keys of the step's `forks`. */
   forkOrder?: readonly string[];
-  /** The build sent the message, so a skill that did not run was not refused to the user. */
-  isUnprompted?: boolean;
+  /** What the message and its commands are marked with. */
+  sender?: Pick<InvokeEvent, 'unprompted'>;
 }
 
 /** Reads the requests of one session into events. */
@@ -73,9 +73,10 @@ export class Recorder {
     return placed;
   }
 
-  beginTurn(text: string, forkOrder?: readonly string[], isUnprompted?: boolean): void {
-    this.add({ kind: 'message', midTurn: false, text });
-    this.#turn = { text, typed: typedCommand(text), forkOrder, isUnprompted };
+  beginTurn(text: string, forkOrder?: readonly string[], unprompted?: boolean): void {
+    const sender = unprompted ? { unprompted } : {};
+    this.add({ kind: 'message', midTurn: false, text, ...sender });
+    this.#turn = { text, typed: typedCommand(text), forkOrder, sender };
   }
 
   endTurn(answer: string | undefined, usage: number): void {
@@ -129,8 +130,9 @@ export class Recorder {
   }
 
   sawFork(request: ApiRequest, id: string): void {
-    const { typed } = this.#turn;
-    if (typed) this.add({ kind: 'invoke', skill: typed.name, by: 'user', args: typed.args, outcome: 'forked' });
+    const { typed, sender } = this.#turn;
+    if (typed)
+      this.add({ kind: 'invoke', skill: typed.name, by: 'user', ...sender, args: typed.args, outcome: 'forked' });
     this.#turn.typed = undefined;
     this.#settleCalls(request.blocks);
     this.#forks.set(id, request);
@@ -214,7 +216,7 @@ export class Recorder {
   }
 
   #settleTyped(fresh: Block[]): void {
-    const { typed, text, isUnprompted } = this.#turn;
+    const { typed, text, sender } = this.#turn;
     if (!typed) return;
     this.#turn.typed = undefined;
     const invocations = fresh.flatMap((block, index): InvokeEvent[] => {
@@ -223,7 +225,8 @@ export class Recorder {
       if (!tags || next?.type !== 'text' || next.role === 'assistant' || wording.isFraming(next.text)) return [];
       return [{ kind: 'invoke', by: 'user', ...tags, ...this.#arrival(next) }];
     });
-    if (invocations.length === 0 && !isUnprompted && !wording.isLocalCommand(typed.name)) {
+    // A command of the build's own that does not run was refused to nobody.
+    if (invocations.length === 0 && !sender?.unprompted && !wording.isLocalCommand(typed.name)) {
       if (fresh.length > 0 && !fresh.some((block) => block.text.trim() === text.trim()))
         throw wording.unrecognised('a typed skill');
       invocations.push({ kind: 'invoke', by: 'user', skill: typed.name, args: typed.args, outcome: 'refused' });
@@ -234,7 +237,7 @@ export class Recorder {
     const batch = invocations.length > 1 ? { batch: ++this.#batches } : {};
     // Straight after the message, and so before a compaction that the message set off.
     const place = this.events.findLastIndex((event) => event.kind === 'message' && !event.midTurn) + 1;
-    this.events.splice(place, 0, ...invocations.map((event) => ({ ...event, ...batch, step: this.step })));
+    this.events.splice(place, 0, ...invocations.map((event) => ({ ...event, ...sender, ...batch, step: this.step })));
   }
 
   #settleCalls(blocks: Block[]): void {

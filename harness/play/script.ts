@@ -1,7 +1,7 @@
 import { toolUseOf } from '../../spec/language/calls.ts';
 import { withPaths } from '../../spec/language/paths.ts';
 import type { Call, Content, Move, SayStep, Usage } from '../../spec/language/scenario.ts';
-import { expectationsOf, tokensReported, typedCommand } from '../../spec/language/scenario.ts';
+import { expectationsOf, FORK_RESULT, tokensReported, typedCommand } from '../../spec/language/scenario.ts';
 import { OffScript, Unobservable } from '../../spec/language/subject.ts';
 import type { Reply } from '../api/reply.ts';
 import type { ApiRequest } from '../api/request.ts';
@@ -118,7 +118,7 @@ export class Script implements TurnState {
     const call = fork.calls.shift();
     if (call) return this.#calls(request, [call], call.usage, fork);
     this.#background.forkEnded();
-    return this.#text(request, 'Scripted result of a fork.');
+    return this.#text(request, FORK_RESULT);
   }
 
   /** Some builds compact only once the API has refused the conversation. */

@@ -8,6 +8,7 @@ import { rememberedEstimates } from '../../properties/estimate.ts';
 import type { Finding } from '../../reports/schema/audit.ts';
 import type { Explanation, SkillExplanation } from '../../reports/schema/explanation.ts';
 import { bodyOf } from '../../spec/language/trace.ts';
+import { groupBy } from '../../support/lists.ts';
 import { answersTo } from './answers.ts';
 import type { Case } from './diagnoses/case.ts';
 import { descriptionSeen } from './diagnoses/visibility.ts';
@@ -73,11 +74,7 @@ function namesFor(wanted: string, { candidates }: Inventory, known: string[]): s
   return meanings.find((names) => names.length > 0) ?? [wanted];
 }
 
-function bySkill(findings: readonly Finding[]): Map<string, Finding[]> {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) groups.set(finding.skill, [...(groups.get(finding.skill) ?? []), finding]);
-  return groups;
-}
+const bySkill = (findings: readonly Finding[]): Map<string, Finding[]> => groupBy(findings, ({ skill }) => skill);
 
 /** Reads the project, the user's skills and settings, and a session. It runs none of them. */
 export async function explain(question: Question): Promise<Explanation> {

@@ -1,7 +1,7 @@
+import { FORK_RESULT } from '../../spec/language/scenario.ts';
 import { NO_OUTPUT, SHELL_DISABLED } from '../skills/injection.ts';
 
 export const SUMMARY = 'Scripted summary';
-export const FORK_RESULT = 'Scripted result of a fork.';
 export const GENERAL_PROMPT = 'You are an agent for Claude Code';
 export const IN_BACKGROUND = 'Running in the background';
 

@@ -1,10 +1,11 @@
+import { FORK_RESULT } from '../../spec/language/scenario.ts';
 import type { Event } from '../../spec/language/trace.ts';
 import { beyond } from '../host/scope.ts';
 import type { Stance } from '../host/settings.ts';
 import type { Named } from '../skills/names.ts';
 import type { Build } from './build.ts';
 import type { Request } from './permissions.ts';
-import { FORK_RESULT, IN_BACKGROUND } from './phrases.ts';
+import { IN_BACKGROUND } from './phrases.ts';
 import type { TurnEffects } from './turn-effects.ts';
 
 /** What a subagent is given: a task by the Agent tool, or the text of a forked skill. */

@@ -1,12 +1,11 @@
 import { inputText, type ToolUse, toolUseOf } from '../../spec/language/calls.ts';
-import { type Call, typedCommand } from '../../spec/language/scenario.ts';
+import { type Call, FORK_RESULT, typedCommand } from '../../spec/language/scenario.ts';
 import type { InvokeEvent, ToolEvent } from '../../spec/language/trace.ts';
 import { assertNotBuiltIn, beyond } from '../host/scope.ts';
 import { resolveName } from '../skills/names.ts';
 import type { Build } from './build.ts';
 import { attachMentions, callTool } from './file-tools.ts';
 import { type Before, callSkill, invoke } from './invocations.ts';
-import { FORK_RESULT } from './phrases.ts';
 import { hasBackgroundTasks, sendOn, type TurnState } from './turn-state.ts';
 
 const MOST_STACKED = 6;

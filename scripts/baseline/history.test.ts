@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { confirmedAnswers, historyOf, withAnswer } from './history.ts';
+import { confirmedAnswers, historyOf, remembering, withAnswer } from './history.ts';
 
 test('a fault that came and went is recorded for its own release alone', () => {
   const changes = { '2.1.200': 'holds', '2.1.300': 'violated' };
@@ -29,4 +29,17 @@ test('an unexpected answer stands only if it comes again', async () => {
   const answers = await confirmedAnswers('2.1.200', Object.keys(runs), measure, () => 'holds');
   expect(Object.fromEntries(answers)).toEqual({ same: 'holds', fluke: 'holds', changed: 'violated' });
   expect(Object.values(runs).flat()).toEqual([]);
+});
+
+test('a build is asked only what it has not answered', async () => {
+  const asks = [];
+  const measure = remembering(async (version, asked) => {
+    asks.push(`${version} ${asked}`);
+    return new Map(asked.flatMap((question) => (question === 'fails' ? [] : [[question, version]])));
+  });
+  await measure('1', ['a', 'b', 'fails']);
+  expect([...(await measure('1', ['b']))]).toEqual([['b', '1']]);
+  await measure('1', ['a', 'c', 'fails']);
+  await measure('2', ['a']);
+  expect(asks).toEqual(['1 a,b,fails', '1 c,fails', '2 a']);
 });

@@ -5,6 +5,17 @@ import { compareVersions, isBefore } from '../../support/version.ts';
 /** Changes before this are known only to the nearest build measured. */
 export const BISECTED_FROM = '2.1.200';
 
+/** Asks a build only what it has not answered yet. */
+export function remembering(measure: Measure): Measure {
+  const known = new Map<string, Answers>();
+  return async (version, asked) => {
+    const open = asked.filter((question) => !known.get(version)?.has(question));
+    const answers = new Map([...(known.get(version) ?? []), ...(open.length > 0 ? await measure(version, open) : [])]);
+    known.set(version, answers);
+    return new Map([...answers].filter(([question]) => asked.includes(question)));
+  };
+}
+
 /** For each question, its answer from each version at which that changed. */
 export async function historyOf(
   questions: string[],

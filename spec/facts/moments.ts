@@ -1,3 +1,4 @@
+import { groupBy } from '../../support/lists.ts';
 import { perObject } from '../../support/memo.ts';
 import type { Event, InvokeEvent, Trace } from '../language/trace.ts';
 import { reloadsOf } from './copies.ts';
@@ -50,17 +51,10 @@ export const momentsOf = perObject((trace: Trace): Moment[] => {
   });
 });
 
-const momentsByKind = perObject((trace: Trace) => {
-  const kinds: Partial<Record<Event['kind'], Moment[]>> = {};
-  for (const moment of momentsOf(trace)) {
-    kinds[moment.event.kind] ??= [];
-    kinds[moment.event.kind]?.push(moment);
-  }
-  return kinds;
-});
+const momentsByKind = perObject((trace: Trace) => groupBy(momentsOf(trace), ({ event }) => event.kind));
 
 export function each<K extends Event['kind']>(trace: Trace, kind: K): readonly Moment<OfKind<K>>[] {
-  return (momentsByKind(trace)[kind] ?? []) as Moment<OfKind<K>>[];
+  return (momentsByKind(trace).get(kind) ?? []) as Moment<OfKind<K>>[];
 }
 
 /** The first request, if the files are known and nothing has changed them or replaced the listing by then. */

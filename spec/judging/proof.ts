@@ -34,7 +34,8 @@ function nameList(names: readonly string[]): string {
 
 function tellInvocation(event: InvokeEvent, quoting: boolean): string {
   const body = bodyOf(event);
-  const action = event.by === 'user' ? `the user types /${event.skill}` : `Claude invokes ${event.skill}`;
+  const typing = event.unprompted ? 'the build sends' : 'the user types';
+  const action = event.by === 'user' ? `${typing} /${event.skill}` : `Claude invokes ${event.skill}`;
   const args = quoting && event.args ? ` with ${quoted(event.args)}` : '';
   const endings = {
     note: 'a note says that it is already loaded',
@@ -67,7 +68,7 @@ function tellRequest(whose: string, { listed, bodies }: RequestView, topic?: str
 export function tell(event: Event, quoting: boolean, topic?: string): string | undefined {
   switch (event.kind) {
     case 'message':
-      return `the user ${quoting && event.text ? `says ${quoted(event.text)}` : 'sends a message'}${event.midTurn ? ' in mid-turn' : ''}`;
+      return `the ${event.unprompted ? 'build' : 'user'} ${quoting && event.text ? `says ${quoted(event.text)}` : 'sends a message'}${event.midTurn ? ' in mid-turn' : ''}`;
     case 'invoke':
       return tellInvocation(event, quoting);
     case 'tool': {

@@ -17,6 +17,9 @@ export type Amount = z.infer<typeof schema.amount>;
 /** What a `write` call writes when the scenario does not say. */
 export const DEFAULT_CONTENT = 'written by the scenario\n';
 
+/** What Claude answers at the end of a fork. */
+export const FORK_RESULT = 'Scripted result of a fork.';
+
 /** The input tokens that the API reports when the scenario does not say. */
 export const USUAL_TOKENS = 10;
 

@@ -30,6 +30,8 @@ export interface MessageEvent {
   kind: 'message';
   midTurn: boolean;
   text?: string;
+  /** The build sent it by itself. */
+  unprompted?: boolean;
 }
 
 /** `denied` by a rule or a hook, `declined` at a prompt; a `command` is one of the skill's own. */
@@ -43,6 +45,8 @@ export interface InvokeEvent {
   /** The name asked for, where that is another. */
   calledAs?: string;
   by: 'user' | 'claude';
+  /** A command in a message that the build sent. It arrives as the user's do, but nobody typed it. */
+  unprompted?: boolean;
   args?: string;
   outcome: { body: string } | 'note' | 'refused' | 'forked';
   /** The build ran nothing, and gave the text of an earlier invocation again. */

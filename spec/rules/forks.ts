@@ -2,6 +2,7 @@ import { allOf, replacing, withFiles, without, withStep } from '../judging/count
 import { changelog, docs, examples, observed, type Rule } from '../judging/rule.ts';
 import { control, invoking, marker, shows, skill } from '../language/authoring.ts';
 import type { Content, Expectation } from '../language/scenario.ts';
+import { FORK_RESULT } from '../language/scenario.ts';
 import { FRONTMATTER, inNovember, SUBAGENT, WHO_INVOKES } from './sections.ts';
 
 const forked = (name: string, header = ''): Record<string, Content> =>
@@ -12,7 +13,6 @@ const GENERAL_PURPOSE = {
   ...shows(['You are an agent for Claude Code']),
 } satisfies Expectation;
 const INLINE = allOf(without('context: fork'), withStep(2, { say: 'delegate', claude: invoking('job') }));
-const RESULT = 'Scripted result of a fork.';
 
 export const rules: Rule[] = examples((claim) => ({
   title: 'Skills that run in a subagent',
@@ -57,7 +57,7 @@ export const rules: Rule[] = examples((claim) => ({
           'forks.only-result-returns',
           SUBAGENT,
           "The conversation gets the fork's result, and not the skill's body.",
-          shows([RESULT], [marker('job')]),
+          shows([FORK_RESULT], [marker('job')]),
           { effect: 'medium', counter: INLINE },
         ),
         claim(

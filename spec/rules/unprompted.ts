@@ -2,6 +2,7 @@ import { allOf, replacing, withFiles, without, withStep } from '../judging/count
 import { docs, examples, type Rule } from '../judging/rule.ts';
 import { agent, invoking, marker, shows, skill } from '../language/authoring.ts';
 import type { Content } from '../language/scenario.ts';
+import { FORK_RESULT } from '../language/scenario.ts';
 import { FRONTMATTER, SUBAGENT } from './sections.ts';
 
 const TASKS = '.claude/scheduled_tasks.json';
@@ -41,7 +42,7 @@ export const rules: Rule[] = [
             'subagents.background-off-by-variable',
             SUBAGENT,
             "With `CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1`, the call of a forked skill waits for the fork's result.",
-            { in: 'results', ...shows(['Scripted result of a fork.']) },
+            { in: 'results', ...shows([FORK_RESULT]) },
             { effect: 'medium', counter: replacing('CLAUDE_CODE_DISABLE_BACKGROUND_TASKS', 'OTHER') },
           ),
         ],

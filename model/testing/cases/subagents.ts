@@ -11,6 +11,7 @@ import {
   skill,
   skillAt,
 } from '../../../spec/language/authoring.ts';
+import { FORK_RESULT } from '../../../spec/language/scenario.ts';
 import { bash, call, compaction, PLUGIN, raw, removed, say, typed } from './words.ts';
 
 const forked = (name, header = '') => skill(name, { header: `context: fork\n${header}`.trim() });
@@ -135,7 +136,7 @@ export const SUBAGENTS = {
       { say: 'SECOND', claude: invoking('b') },
       { rewind: 'SECOND' },
       say({ outcomes: ['noted', 'loaded'], count: { 'About a': 1, SECOND: 0 } }, ...invoking('a', 'b')),
-      typed('job', { requested: true, ...shows(['Scripted result of a fork.']) }),
+      typed('job', { requested: true, ...shows([FORK_RESULT]) }),
     ],
   },
   "a subagent's arguments, across its own compaction": {

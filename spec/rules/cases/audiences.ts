@@ -40,7 +40,7 @@ function atInvocations(trace: Trace, audienceOf: AudienceOf): Sighting[] {
   return invocationsOf(trace).flatMap((call) => {
     const { event, index, file, world, turn } = call;
     const audience = file.place === 'start' && audienceOf(file, world);
-    if (!audience || (audience[event.by] && mayBeRefused(call))) return [];
+    if (!audience || event.unprompted || (audience[event.by] && mayBeRefused(call))) return [];
     // A user who names the skill has asked for it, which visibility.mention-permits is about.
     if (
       event.by === 'claude' &&

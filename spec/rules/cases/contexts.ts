@@ -1,6 +1,7 @@
 import { perObject } from '../../../support/memo.ts';
 import { firstMention } from '../../facts/access.ts';
 import { each, firstContext, type Moment } from '../../facts/moments.ts';
+import type { SkillFile } from '../../facts/skill-file.ts';
 import { openingOf } from '../../facts/skill-file.ts';
 import { soleSkill } from '../../facts/world.ts';
 import type { Case } from '../../judging/clause.ts';
@@ -58,14 +59,13 @@ export function unusedSkills(trace: Trace): (Case & { name: string; isBodySent: 
   const { world, event, index } = first;
   if (each(trace, 'tool').some((call) => call.index < index && call.event.input.includes('.claude'))) return [];
   const texts = [...(event.texts ?? []), ...(event.system ?? [])];
+  const headers = JSON.stringify(world.skills.map(({ header }) => header));
+  const isTelltale = (file: SkillFile, opening: string): boolean =>
+    DISTINCTIVE.test(opening) &&
+    !headers.includes(opening) &&
+    world.skills.every((other) => other === file || !other.body.startsWith(opening));
   return world.skills.flatMap((file) => {
     const [{ name, header }, opening] = [file, openingOf(file)];
-    const isTelltale =
-      DISTINCTIVE.test(opening) &&
-      world.skills.every(
-        (other) =>
-          (other === file || !other.body.startsWith(opening)) && !JSON.stringify(other.header ?? {}).includes(opening),
-      );
     const isPlain =
       soleSkill(world, name) &&
       typeof header?.description === 'string' &&
@@ -73,7 +73,7 @@ export function unusedSkills(trace: Trace): (Case & { name: string; isBodySent: 
       !header.name &&
       event.listed?.includes(name);
     const isUsed = each(trace, 'invoke').some((call) => call.index < index && call.event.skill.endsWith(name));
-    return isTelltale && isPlain && !isUsed
+    return isPlain && !isUsed && isTelltale(file, opening)
       ? { index, name, isBodySent: texts.some((text) => text.includes(opening)) }
       : [];
   });

@@ -1,10 +1,10 @@
 import { replacing, without } from '../../judging/counter-cases.ts';
 import { docs, examples, type Rule, since } from '../../judging/rule.ts';
 import { control, invoking, settings, shows, skill } from '../../language/authoring.ts';
+import { FORK_RESULT } from '../../language/scenario.ts';
 import { inNovember, SUBAGENT } from '../sections.ts';
 
 const BACKGROUND = since('2.1.218', SUBAGENT);
-const RESULT = 'Scripted result of a fork.';
 const files = {
   ...skill('job', { header: 'context: fork', body: 'JOB $ARGUMENTS' }),
   ...skill('waited', { header: 'context: fork\nbackground: false', body: 'WAITED' }),
@@ -26,11 +26,11 @@ export const rules: Rule[] = [
           'subagents.second-run-waits',
           BACKGROUND,
           'The call of a forked skill waits for its result while an earlier run of that skill goes on.',
-          { in: 'results', count: { [RESULT]: 1 } },
+          { in: 'results', count: { [FORK_RESULT]: 1 } },
           {
             effect: 'low',
             counter: IN_FOREGROUND,
-            instead: { does: 'Both calls wait.', expect: { in: 'results', count: { [RESULT]: 2 } } },
+            instead: { does: 'Both calls wait.', expect: { in: 'results', count: { [FORK_RESULT]: 2 } } },
           },
         ),
       },
@@ -89,7 +89,7 @@ export const rules: Rule[] = [
           'subagents.workflow-agent-waits',
           since('2.1.295', inNovember(SUBAGENT)),
           'An agent in a workflow waits for a forked skill that it invokes, and gets the result.',
-          { in: 'results', ...shows([RESULT]) },
+          { in: 'results', ...shows([FORK_RESULT]) },
           {
             effect: 'medium',
             counter: without('context: fork'),

@@ -2,13 +2,13 @@ import { replacing, without } from '../../judging/counter-cases.ts';
 import { docs, examples, only, type Rule, since } from '../../judging/rule.ts';
 import { control, invoking, shows, skill } from '../../language/authoring.ts';
 import type { Expectation } from '../../language/scenario.ts';
+import { FORK_RESULT } from '../../language/scenario.ts';
 import { SUBAGENT } from '../sections.ts';
 
 const HOOKS = docs('hooks', 'hooks-in-skills-and-agents');
 const guard = (name: string): string =>
   `hooks:\n  PreToolUse:\n    - matcher: ${name}\n      hooks: [{ type: command, command: "echo GUARD-${name} >&2; exit 2" }]`;
-const RESULT = 'Scripted result of a fork.';
-const WAITED: Expectation = { in: 'results', ...shows([RESULT]) };
+const WAITED: Expectation = { in: 'results', ...shows([FORK_RESULT]) };
 
 export const rules: Rule[] = [
   ...examples((claim) => ({
@@ -58,14 +58,14 @@ export const rules: Rule[] = [
             'subagents.fork-in-background',
             only('terminal', since('2.1.218', SUBAGENT)),
             'In the terminal a forked skill runs in the background, and its result arrives later.',
-            { in: 'results', count: { [RESULT]: 0 } },
+            { in: 'results', count: { [FORK_RESULT]: 0 } },
             {
               effect: 'low',
               counter: replacing('context: fork', 'context: fork\nbackground: false'),
               instead: { does: 'The call waits for the result.', expect: WAITED },
             },
           ),
-          { rule: 'subagents.fork-in-background', ...shows([RESULT]) },
+          { rule: 'subagents.fork-in-background', ...shows([FORK_RESULT]) },
           claim(
             'subagents.headless-waits-for-fork',
             only('headless', SUBAGENT),
