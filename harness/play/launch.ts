@@ -1,6 +1,6 @@
 import { HOME, REPO, SANDBOX } from '../../spec/language/paths.ts';
 import { expectationsOf, type Scenario, type StepOf } from '../../spec/language/scenario.ts';
-import type { Setup } from '../../spec/language/setup.ts';
+import { changesOf, type Setup } from '../../spec/language/setup.ts';
 import { DUMMY_KEY } from '../api/providers.ts';
 import { MAIN_LOOP_MARK } from '../api/request.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -10,6 +10,18 @@ const USER_CONFIG = `${HOME}/.claude.json`;
 
 /** The second has the build mark where each frame ends, so that half of one is never read. */
 export const TERMINAL_VARIABLES = { TERM: 'xterm-256color', CLAUDE_CODE_FORCE_SYNC_OUTPUT: '1' };
+
+const SHORT = { moves: 40, characters: 1_000_000 };
+
+/** Whether a build's garbage is sure to fit in memory. */
+export function isShort({ steps }: Scenario, { files }: Setup): boolean {
+  const calls = steps.flatMap((step) =>
+    'say' in step ? [step.claude, step.fork, ...Object.values(step.forks ?? {})] : [],
+  );
+  if (steps.length + calls.flatMap((own) => own ?? []).length > SHORT.moves) return false;
+  const written = steps.map((step) => 'write' in step && changesOf(step.write));
+  return JSON.stringify([files, written, steps]).length <= SHORT.characters;
+}
 
 export function wantsLog(scenario: Scenario): boolean {
   return scenario.steps.some(

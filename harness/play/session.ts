@@ -34,7 +34,7 @@ import { slugOf } from '../transcripts/locate.ts';
 import { versionInUserAgent } from '../wording.ts';
 import { answersRequests, assertDrivable } from './abilities.ts';
 import { isNoticed, untilSaved } from './deadlines.ts';
-import { answerDialogs, DEBUG_LOG, flagsFor, sdkFlags, TERMINAL_VARIABLES, wantsLog } from './launch.ts';
+import { answerDialogs, DEBUG_LOG, flagsFor, isShort, sdkFlags, TERMINAL_VARIABLES, wantsLog } from './launch.ts';
 import { runPluginCommand } from './plugin-command.ts';
 import { Recorder } from './recorder.ts';
 import { Script } from './script.ts';
@@ -177,10 +177,11 @@ class Session {
   #confined(args: string[], env: Setup['env']): Promise<Start> {
     this.#assertNothingAbove();
     const { command, confinement, version } = this.#executable;
+    const tuning = tuningFor(version, isShort(this.#scenario, this.#setup));
     const start = {
       command: [...command, ...args.map((arg) => this.#sandbox.real(arg))],
       cwd: this.#sandbox.real(this.#setup.start),
-      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, { ...tuningFor(version), ...env }),
+      env: environmentFor(this.#sandbox, this.#api.url, this.#provider, { ...tuning, ...env }),
     };
     const isManaged = Object.keys(this.#setup.files).some((path) => isWithin(path, MANAGED));
     return confinement.confine(start, this.#sandbox, isManaged);

@@ -50,16 +50,10 @@ export function environmentFor(
  * A build lives for about a second, in which these spend a fifth of their time on optimising code and collecting garbage.
  * Later ones gain nothing, and a runtime refuses to start with an option that it has dropped.
  */
-export function tuningFor(version: string): Record<string, string> {
+export function tuningFor(version: string, isShort: boolean): Record<string, string> {
   if (isBefore(version, '2.1.200') || !isBefore(version, '2.1.345')) return {};
-  const heap = '400000000';
-  // Each runtime heeds one of the two sizes.
-  return {
-    BUN_JSC_useDFGJIT: '0',
-    BUN_JSC_gcMaxHeapSize: heap,
-    BUN_JSC_largeHeapSize: heap,
-    BUN_GC_TIMER_DISABLE: '1',
-  };
+  const collector: Record<string, string> = isShort ? { BUN_JSC_useGC: '0' } : { BUN_JSC_gcMaxHeapSize: '400000000' };
+  return { BUN_JSC_useDFGJIT: '0', BUN_GC_TIMER_DISABLE: '1', ...collector };
 }
 
 const RESERVED = [
