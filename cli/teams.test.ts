@@ -81,7 +81,7 @@ describe('accept', () => {
 test('rules tells a verdict on a release with no download, and says when it is inferred', async () => {
   const env = { SKILL_CONFORMANCE_CACHE: scratchFolder() };
   const [measured, inferred] = await Promise.all(
-    ['2.1.358', '2.1.250'].map((version) =>
+    ['2.1.358', '2.1.160'].map((version) =>
       cliJson(['rules', '25,000', 'tokens', 'together', '--on', version], { env }),
     ),
   );

@@ -2,12 +2,13 @@ import { expect, test, vi } from 'vitest';
 import { RULES } from '../spec/catalogue.ts';
 import { historyOf } from './history.ts';
 import { compareMeasured, measuredResult } from './measured.ts';
-import { measurementOf, rangesOf, releaseNamed } from './releases.ts';
+import { coverageText, measurementOf, rangesOf, releaseNamed } from './releases.ts';
 import { searcherOf } from './search.ts';
 
 vi.mock('./baseline.json', () => ({
   default: {
     builds: ['2.1.100', '2.1.150', '2.1.200', '2.1.205'],
+    terminalOnlyBuilds: ['2.1.200', '2.1.202'],
     terminalBuilds: ['2.1.200'],
     releases: ['2.1.200', '2.1.201', '2.1.202', '2.1.204', '2.1.205'],
     rules: {
@@ -41,7 +42,7 @@ test.each([
   ['x.early', '2.1.120', undefined, 'unknown', false],
   ['x.unmeasured', '2.1.200', undefined, 'unknown', false],
 ])('%s on %s (%s) is %s; inferred: %s', (rule, version, variant, verdict, inferred) => {
-  expect(measurementOf(rule, version, variant)).toEqual({ verdict, inferred });
+  expect(measurementOf(ruleOf(rule), version, variant)).toEqual({ verdict, inferred });
 });
 
 test('a violation that is only inferred in its mode is marked so, even on a measured build', () => {
@@ -52,8 +53,18 @@ test('a violation that is only inferred in its mode is marked so, even on a meas
   });
 });
 
+test('a rule about the terminal is measured only where its own scenario was played', () => {
+  const rule = { ...ruleOf('x.early'), mode: 'terminal' };
+  expect(['2.1.202', '2.1.205'].map((version) => measuredResult(rule, version).inferred)).toEqual([false, true]);
+  expect(rangesOf(rule).at(-1)).toMatchObject({ from: '2.1.150', measured: 3 });
+});
+
+test('the note on coverage counts the releases that were measured in each mode', () => {
+  expect(coverageText()).toMatch(/^Of the 5 releases .* 2 were measured headless and 1 in the terminal/);
+});
+
 test('a range ends at the last release that is known to be in it', () => {
-  expect([rangesOf('x.breaks'), rangesOf('x.early')[0]]).toEqual([
+  expect([rangesOf(ruleOf('x.breaks')), rangesOf(ruleOf('x.early'))[0]]).toEqual([
     [
       { from: '2.1.100', to: '2.1.202', verdict: 'holds', measured: 3 },
       { from: '2.1.204', to: '2.1.205', verdict: 'violated', measured: 2 },

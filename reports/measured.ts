@@ -30,7 +30,7 @@ function outcomeOf(
   const modes: Result['modes'] = {};
   const measured = new Set<Verdict>();
   for (const mode of modesOf(rule, profile)) {
-    const { verdict, inferred } = measurementOf(rule.id, version, variantIn(profile, mode));
+    const { verdict, inferred } = measurementOf(rule, version, variantIn(profile, mode));
     modes[mode] = verdict;
     if (!inferred) measured.add(verdict);
   }

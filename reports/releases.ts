@@ -1,3 +1,4 @@
+import { isTerminalOnly, type Rule } from '../spec/judging/rule.ts';
 import type { Verdict } from '../spec/judging/verdict.ts';
 import { compareVersions, isBefore, isVersion } from '../support/version.ts';
 import { changesOf, nearest, SHIPPED, type Variant } from './shipped.ts';
@@ -13,8 +14,15 @@ export const RELEASES = [...new Set([...SHIPPED.builds, ...(SHIPPED.releases ?? 
 
 export const NEWEST_MEASURED = SHIPPED.builds.toSorted(compareVersions).at(-1) as string;
 
-export function buildsOf(variant?: Variant): string[] {
-  return (variant && (variant === 'terminal' ? SHIPPED.terminalBuilds : SHIPPED.sonnetBuilds)) ?? SHIPPED.builds;
+const { builds, terminalOnlyBuilds = builds, terminalBuilds = builds, sonnetBuilds = builds } = SHIPPED;
+
+/** A rule that is played only in the terminal has its main history there. */
+const columnOf = (rule: Rule, variant?: Variant): Variant | undefined =>
+  variant === 'terminal' && isTerminalOnly(rule) ? undefined : variant;
+
+function buildsOf(rule: Rule, column?: Variant): string[] {
+  if (column) return column === 'terminal' ? terminalBuilds : sonnetBuilds;
+  return isTerminalOnly(rule) ? terminalOnlyBuilds : builds;
 }
 
 /** The release that a user names. Nothing is said of one that the measurements do not surround. */
@@ -42,12 +50,13 @@ export interface Measurement {
   inferred: boolean;
 }
 
-export function measurementOf(rule: string, version: string, variant?: Variant): Measurement {
-  const changes = Object.entries(changesOf(rule, variant));
+export function measurementOf(rule: Rule, version: string, variant?: Variant): Measurement {
+  const column = columnOf(rule, variant);
+  const changes = Object.entries(changesOf(rule.id, column));
   const [from, verdict] = nearest(changes, version) ?? [];
   if (!verdict) return { verdict: 'unknown', inferred: false };
-  const isOwnChange = from === version && (!variant || rule in SHIPPED.variants[variant]);
-  if (isOwnChange || buildsOf(variant).includes(version)) return { verdict, inferred: false };
+  const isOwnChange = from === version && (!column || rule.id in SHIPPED.variants[column]);
+  if (isOwnChange || buildsOf(rule, column).includes(version)) return { verdict, inferred: false };
   const isInGap = changes.some(
     ([change]) => isBefore(version, change) && isBefore(lastBefore(change) ?? version, version),
   );
@@ -63,18 +72,22 @@ export interface Range {
 }
 
 /** A rule's history, oldest first. */
-export function rangesOf(rule: string, variant?: Variant): Range[] {
-  const changes = Object.entries(changesOf(rule, variant)).sort(([a], [b]) => compareVersions(a, b));
+export function rangesOf(rule: Rule, variant?: Variant): Range[] {
+  const changes = Object.entries(changesOf(rule.id, variant)).sort(([a], [b]) => compareVersions(a, b));
   return changes.map(([from, verdict], index) => {
     const [next] = changes[index + 1] ?? [];
     const last = next ? (lastBefore(next) ?? RELEASES[RELEASES.indexOf(next) - 1]) : NEWEST_MEASURED;
     const to = last && isBefore(from, last) ? last : from;
-    const later = buildsOf(variant).filter((build) => isBefore(from, build) && !isBefore(to, build));
+    const later = buildsOf(rule, variant).filter((build) => isBefore(from, build) && !isBefore(to, build));
     return { from, to, verdict, measured: 1 + later.length };
   });
 }
 
 export function coverageText(): string {
-  const [headless, terminal] = [buildsOf(), buildsOf('terminal')].map(({ length }) => length);
-  return `Every rule was measured on ${headless} releases from ${RELEASES[0]} to ${NEWEST_MEASURED}, on the default model${terminal === headless ? '' : ` (in the terminal, on ${terminal})`}, and each change after ${FIRST_BISECTED} was traced to its release. On other releases a verdict is inferred.`;
+  const recent = RELEASES.filter((release) => !isBefore(release, FIRST_BISECTED));
+  const share = (measured: string[]): string => {
+    const { length } = recent.filter((release) => measured.includes(release));
+    return length === recent.length ? 'all' : String(length);
+  };
+  return `Of the ${recent.length} releases from ${FIRST_BISECTED} to ${NEWEST_MEASURED}, ${share(builds)} were measured headless and ${share(terminalBuilds)} in the terminal, on their default model. Each change was traced to its release. A verdict that was not measured is marked as inferred.`;
 }

@@ -10,8 +10,10 @@ export type Changes = Record<string, Verdict>;
 export type Variant = 'terminal' | typeof SONNET_4_6;
 
 export interface Baseline {
-  /** The builds on which every rule was measured. */
+  /** The builds on which every rule that can be played headless was measured. */
   builds: string[];
+  /** The same for the rules that can be played only in the terminal. */
+  terminalOnlyBuilds?: string[];
   /** The same for each variant, where they are not those. */
   terminalBuilds?: string[];
   sonnetBuilds?: string[];

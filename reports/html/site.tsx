@@ -62,7 +62,7 @@ function Row({ rule }: { rule: Rule }): VNode {
         >
           <Timeline letters={letters} />
           <small>
-            <b class="then" /> {historyText(rule.id)}
+            <b class="then" /> {historyText(rule)}
           </small>
         </button>
         <template id={`detail:${rule.id}`}>

@@ -26,10 +26,11 @@ export const raceText = ({ broken, runs }: NonNullable<Result['race']>): string 
   `a race, broken in ${broken} of ${runs} runs`;
 
 /** The last change of a rule, in a few words. */
-export function historyText(id: string): string {
+export function historyText(rule: Rule): string {
+  const { id } = rule;
   const race = SHIPPED.races[id];
   if (race) return raceText(race);
-  const last = rangesOf(id).at(-1);
+  const last = rangesOf(rule).at(-1);
   if (!last || !isJudged(last.verdict)) return 'not measured';
   return `${last.verdict} since ${last.from}${id in SHIPPED.variants.terminal ? ', headless' : ''}`;
 }
@@ -82,7 +83,7 @@ export function rulesView(rules: readonly Rule[], version?: string): Block[] {
     code(rule.id),
     rule.source.kind,
     rule.form,
-    version ? verdictCell(rule, version) : historyText(rule.id),
+    version ? verdictCell(rule, version) : historyText(rule),
     rule.claim,
   ]);
   return [

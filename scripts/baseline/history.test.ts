@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { confirmedAnswers, historyOf, remembering, withAnswer } from './history.ts';
+import { confirmedAnswers, follow, historyOf, remembering, withAnswer } from './history.ts';
 
 test('a fault that came and went is recorded for its own release alone', () => {
   const changes = { '2.1.200': 'holds', '2.1.300': 'violated' };
@@ -42,4 +42,13 @@ test('a build is asked only what it has not answered', async () => {
   await measure('1', ['a', 'c', 'fails']);
   await measure('2', ['a']);
   expect(asks).toEqual(['1 a,b,fails', '1 c,fails', '2 a']);
+});
+
+test('news is followed only as far as it reaches', async () => {
+  const asks = [];
+  await follow(['1', '2'], ['1', '2', '3', '4'], async (version, open) => {
+    asks.push(`${version}: ${open}`);
+    return open.filter((last) => version <= last);
+  });
+  expect(asks).toEqual(['1: 1,2', '2: 1,2', '3: 2']);
 });

@@ -62,6 +62,16 @@ export function withAnswer(
   return Object.fromEntries(points.filter(([, own], index) => own !== points[index - 1]?.[1]));
 }
 
+/** Follows unexpected answers from release to release, each until one answers as expected. `learn` gives the unexpected. */
+export async function follow(
+  questions: string[],
+  releases: readonly string[],
+  learn: (version: string, questions: string[]) => Promise<string[]>,
+): Promise<void> {
+  let open = questions;
+  for (const version of releases) if (open.length > 0) open = await learn(version, open);
+}
+
 /** The answers on a build. One that is not as expected is asked for again, and a third run settles a tie. */
 export async function confirmedAnswers(
   version: string,

@@ -13,7 +13,10 @@ import { type Found, MODEL_KEYS } from './questions.ts';
 /** For each question, its answer from each version at which that changed. */
 export type History = ReadonlyMap<string, Record<string, string>>;
 
-export type Coverage = Record<'builds' | 'terminalBuilds' | 'sonnetBuilds' | 'releases', readonly string[]>;
+export type Coverage = Record<
+  'builds' | 'terminalOnlyBuilds' | 'terminalBuilds' | 'sonnetBuilds' | 'releases',
+  readonly string[]
+>;
 
 const VARIANTS = ['terminal', SONNET_4_6] as const;
 
@@ -84,9 +87,10 @@ export function saveModels(history: History): void {
 }
 
 export function shippedCoverage(published: readonly string[]): Coverage {
-  const { builds, terminalBuilds = builds, sonnetBuilds = builds } = SHIPPED;
+  const { builds, terminalOnlyBuilds = builds, terminalBuilds = builds, sonnetBuilds = builds } = SHIPPED;
   return {
     builds,
+    terminalOnlyBuilds,
     terminalBuilds,
     sonnetBuilds,
     releases: published.filter((version) => !isBefore(version, BISECTED_FROM)),

@@ -109,6 +109,9 @@ export function modesOf({ mode, scenario }: Rule, profile: Profile): Mode[] {
   return mode ? [mode] : modesFor(scenario, profile);
 }
 
+export const isTerminalOnly = ({ mode, scenario }: Rule): boolean =>
+  mode ? mode === 'terminal' : scenario.terminal === true;
+
 export function changelog(version: string): Basis {
   return since(
     version,
