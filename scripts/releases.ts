@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { publishedVersions } from '../harness/builds/cache.ts';
 import type { Answers } from '../properties/bisect.ts';
 import { answerOn, type Changes, variantOf } from '../reports/shipped.ts';
@@ -14,8 +13,6 @@ import { changesIn, saveBaseline, shippedCoverage } from './baseline/store.ts';
 // It saves after each, so it can be stopped and started again.
 
 const EVERY = 10;
-/** One fills the cores while the other is fetched, or waits for its last scenarios. */
-const AT_ONCE = 2;
 
 const coverage = shippedCoverage(await publishedVersions());
 const history = new Map<string, Record<string, string>>();
@@ -77,5 +74,4 @@ async function measureRelease(version: string): Promise<void> {
 
 const stranger = wanted.find((version) => !coverage.releases.includes(version));
 if (stranger) throw new Error(`${stranger} is no release from ${BISECTED_FROM} on`);
-const inTurn = pLimit(AT_ONCE);
-await Promise.all(wanted.toReversed().map((version) => inTurn(measureRelease, version)));
+for (const version of wanted.toReversed()) await measureRelease(version);
