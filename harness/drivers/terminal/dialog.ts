@@ -21,11 +21,25 @@ export function dialogOn({ text }: Screen): Dialog | undefined {
   return { question, choices: lines.map(([, , words = '']) => words), cursor };
 }
 
-/** Agrees to a dialog, unless it is a permission prompt that the scenario refuses. */
-export async function answerDialog(screen: Screen, { question }: Dialog, launch: Launch): Promise<void> {
-  const agrees = !SCREEN.permission.test(question) || launch.permits({ question });
+/** A dialog that went away before its answer. Builds hide a prompt while the input box has text, and show it again. */
+export interface Withdrawn {
+  question: string;
+  replies: number;
+  agrees: boolean;
+}
+
+/** Agrees to a dialog, unless it is a permission prompt that the scenario refuses. One that is back counts once. */
+export async function answerDialog(
+  screen: Screen,
+  { question }: Dialog,
+  launch: Launch,
+  withdrawn?: Withdrawn,
+): Promise<Withdrawn | undefined> {
   const replies = launch.replies();
+  const isBack = withdrawn?.question === question && withdrawn.replies === replies;
+  const agrees = isBack ? withdrawn.agrees : !SCREEN.permission.test(question) || launch.permits({ question });
   let hasClosed = false;
+  let isAnswered = false;
 
   /** Choices may be added after a dialog has opened, so the right one is looked up each time. */
   function open(): { cursor: number; wanted: number; words: string } | undefined {
@@ -48,7 +62,7 @@ export async function answerDialog(screen: Screen, { question }: Dialog, launch:
     const { cursor, wanted, words } = dialog;
     if (wanted < 0) throw new Error('the terminal shows a dialog that has no fitting answer');
     // It is open, and Claude has gone on since. So it is another prompt in the same words, with no frame between.
-    if (hasMoved && launch.replies() > replies) return;
+    if (hasMoved && launch.replies() > replies) break;
     if (cursor !== wanted || !hasMoved) {
       await press(cursor < wanted || cursor === 0 ? KEYS.down : KEYS.up, "the move of a dialog's cursor", 'cursor');
       hasMoved = true;
@@ -57,8 +71,10 @@ export async function answerDialog(screen: Screen, { question }: Dialog, launch:
       await press(SCREEN.reasonField.test(words) ? pasted(DENIAL) : KEYS.tab, 'the reason for a refusal', 'words');
     } else {
       screen.type(KEYS.enter);
+      isAnswered = true;
       await launch.whileIdle(() => launch.waiter.within(ANSWER_RETRY_MS, () => !open()));
       hasMoved = false;
     }
   }
+  return isAnswered ? undefined : { question, replies, agrees };
 }

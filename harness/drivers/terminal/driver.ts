@@ -3,7 +3,7 @@ import { typedCommand } from '../../../spec/language/scenario.ts';
 import { Unobservable } from '../../../spec/language/subject.ts';
 import type { ShownEvent } from '../../../spec/language/trace.ts';
 import type { Driver, Launch, TurnState } from '../driver.ts';
-import { answerDialog, dialogOn } from './dialog.ts';
+import { answerDialog, dialogOn, type Withdrawn } from './dialog.ts';
 import { rewindTo } from './rewind.ts';
 import { KEYS, openScreen, pasted, type Screen } from './screen.ts';
 import { isScan, SCREEN } from './wording.ts';
@@ -30,6 +30,7 @@ export class TerminalDriver implements Driver {
   #sent = { text: '', history: '', spells: 0 };
   /** The page that the last message opened. */
   #panel = '';
+  #withdrawn: Withdrawn | undefined;
   #takesKeys = false;
   #announced: boolean | undefined;
 
@@ -56,7 +57,7 @@ export class TerminalDriver implements Driver {
         () => dialogOn(screen) !== undefined || isBlocked() || hasPanel() || condition(),
       );
       const dialog = dialogOn(screen);
-      if (dialog) await answerDialog(screen, dialog, this.#launch);
+      if (dialog) this.#withdrawn = await answerDialog(screen, dialog, this.#launch, this.#withdrawn);
       else if (isBlocked()) await screen.press(KEYS.eraseLine, 'an empty input box', () => !isBlocked());
       else if (!hasPanel()) return;
       else {
