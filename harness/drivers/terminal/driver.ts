@@ -221,17 +221,23 @@ export class TerminalDriver implements Driver {
     throw new Unobservable('the terminal takes no control requests');
   }
 
-  async #isInMenu(name: string): Promise<boolean> {
+  /** The commands that the menu offers for a name. Undefined if no menu is seen. */
+  async #menuFor(name: string): Promise<string[] | undefined> {
     const screen = this.#screen;
     const entries = (): string[] => [...screen.text.matchAll(SCREEN.menuEntry)].map((match) => match[1] ?? '');
     await this.#echo();
     await this.#launch.waiter.until('the closing of the menu', () => entries().length === 0);
     await this.#enterText(`/${name}`);
-    await this.#launch.waiter.within(
-      MENU_DEADLINE_MS,
-      () => entries().length > 0 || SCREEN.emptyMenu.test(screen.text),
-    );
-    return entries().includes(name);
+    const isShown = (): boolean => entries().length > 0 || SCREEN.emptyMenu.test(screen.text);
+    return (await this.#launch.waiter.within(MENU_DEADLINE_MS, isShown)) ? entries() : undefined;
+  }
+
+  /** That no menu is seen shows a command's absence only if the menu can be read at all. */
+  async #isInMenu(name: string): Promise<boolean> {
+    const offered = await this.#menuFor(name);
+    if (offered) return offered.includes(name);
+    if (!(await this.#menuFor(''))?.length) throw new Unobservable('the menu of commands cannot be read');
+    return false;
   }
 
   async takeShown(asked: string[]): Promise<Omit<ShownEvent, 'kind'>> {

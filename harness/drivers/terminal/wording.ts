@@ -27,8 +27,8 @@ export const SCREEN = {
   report:
     /⎿|^[∷⚠]|Args from|unknown (command|skill|slash command)|can only be invoked by Claude|disabled via skillOverrides/i,
   background: /Running in the background as/,
-  /** A line of the menu of commands. */
-  menuEntry: /^ {2,}(?:❯ )?\/(\S+)(?: \(.*?\))? {2,}\S/gm,
+  /** A line of the menu of commands. Builds before 2.1.235 do not indent it. */
+  menuEntry: /^(?: {2,}(?:❯ )?)?\/(\S+)(?: \(.*?\))? {2,}\S/gm,
   highlightedEntry: /^ {2}❯ \/(\S+)/m,
   emptyMenu: /No commands match/,
 } as const;
