@@ -181,6 +181,23 @@ describe('run', () => {
     ]);
   });
 
+  test('reads the menu of commands of an older build', async () => {
+    const steps = [{ say: 'hello', expect: { commands: { ship: true, zzz: false } } }];
+    const file = fileOf({ files: skill('ship'), steps });
+    expect((await cliJson(['run', file, '--on', '2.1.202', '--mode', 'terminal'])).runs[0].results).toMatchObject([
+      { verdict: 'holds' },
+    ]);
+  });
+
+  test('gives no verdict where an older build decides by a race', async () => {
+    const builds = ['--on', '2.1.202', '--on', '2.1.240'];
+    const { runs } = await cliJson(['check', ...builds, ...rules('paths.typing-ignores-them')]);
+    expect(runs.map(({ results }) => results[0])).toMatchObject([
+      { modes: { headless: 'violated', terminal: 'unknown' }, expected: true },
+      { modes: { headless: 'violated', terminal: 'violated' }, expected: true },
+    ]);
+  });
+
   test('shows the screen when the terminal is stuck', async () => {
     const wrapper = await wrapping('[ -t 0 ] && echo "Press any key to feel better" && sleep 600');
     const { exitCode, stdout } = await cli([

@@ -5,7 +5,7 @@ import { insteadIn, judge } from '../spec/judging/judge.ts';
 import { proofOf, screenOf } from '../spec/judging/proof.ts';
 import { familyOf, isPromisedFor, modesOf, type Rule, urlOf } from '../spec/judging/rule.ts';
 import type { Judgement } from '../spec/judging/verdict.ts';
-import { isJudged } from '../spec/judging/verdict.ts';
+import { isJudged, undecided } from '../spec/judging/verdict.ts';
 import { abbreviate } from '../spec/language/paths.ts';
 import { flagsOf, inMode, MODES, type Mode } from '../spec/language/profile.ts';
 import type { Scenario } from '../spec/language/scenario.ts';
@@ -28,6 +28,7 @@ export interface CheckOptions {
 export type Played = { trace: Trace } | { error: unknown };
 
 const PROOFS_KEPT = 3;
+const RACED = 'a race in the build decides it';
 
 export function played(subject: Subject, scenario: Scenario): Promise<Played> {
   return subject.run(scenario).then(
@@ -54,6 +55,11 @@ export function findingOf(
 
 export const isPromisedOn = ({ version }: Subject, rule: Rule): boolean => isPromisedFor(rule, version);
 
+function isPastRace(rule: Rule, { kind, version }: Subject, mode: Mode): boolean {
+  const race = rule.form === 'example' && kind === 'build' ? rule.pastRace : undefined;
+  return race?.mode === mode && version !== undefined && isBefore(version, race.until);
+}
+
 async function resultOf(
   rule: Rule,
   subject: Subject,
@@ -62,7 +68,9 @@ async function resultOf(
   options: CheckOptions,
 ): Promise<Result> {
   const isPromised = subject.version === undefined || !isBefore(subject.version, rule.since);
-  const judgeTrace = perObject((trace: Trace) => judge(rule, trace));
+  const judgeTrace = perObject((trace: Trace) =>
+    isPastRace(rule, subject, mode) ? undecided('unknown', RACED) : judge(rule, trace),
+  );
   const findings = outcomes
     .slice(0, rule.race?.runs ?? 1)
     .map((outcome) => ({ outcome, finding: findingOf(outcome, judgeTrace) }));
@@ -95,7 +103,7 @@ async function resultOf(
     const race = { runs: findings.length, broken: brokenRuns.length };
     // A verdict must not change from run to run, so it is given only for a race that has never been won.
     if (race.broken === race.runs && isAlwaysLost(rule.id)) return { ...result, race, amounts: undefined };
-    return { ...result, verdict: 'unknown', race, reason: 'a race in the build decides it', amounts: undefined };
+    return { ...result, verdict: 'unknown', race, reason: RACED, amounts: undefined };
   }
   // An older build may lack what the scenario takes for granted. That is no fault of the harness.
   const isOutOfItsTime =

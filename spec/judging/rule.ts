@@ -72,6 +72,8 @@ export type Invariant = RuleBase & Property;
 export interface Example extends RuleBase {
   form: 'example';
   counter?: CounterCase;
+  /** Set if only older builds decide it by a race, in one mode. One run shows nothing there. */
+  pastRace?: { mode: Mode; until: string };
 }
 
 export type Rule = Invariant | Example;
@@ -148,7 +150,7 @@ export type StateClaim = (
   basis: Basis,
   claim: string,
   expectation: Expectation,
-  more: Pick<Example, 'effect' | 'instead' | 'counter'>,
+  more: Pick<Example, 'effect' | 'instead' | 'counter' | 'pastRace'>,
 ) => Expectation;
 
 /** The rules that one scenario carries. */

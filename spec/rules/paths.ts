@@ -78,6 +78,7 @@ export const rules: Rule[] = [
           {
             effect: 'medium',
             counter: without('paths: docs/*.md, *.rb'),
+            pastRace: { mode: 'terminal', until: '2.1.236' },
             instead: {
               does: 'Until a file has matched, typing the name does not run the skill.',
               expect: { refused: ['commas'] },
