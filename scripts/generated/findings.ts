@@ -1,6 +1,7 @@
 import { DEVIATIONS } from '../../model/deviations.ts';
 import { RACES, type Race } from '../../properties/fuzz/races.ts';
 import { insteadsOf } from '../../reports/measured.ts';
+import { coverageText } from '../../reports/releases.ts';
 import type { Result } from '../../reports/schema/result.ts';
 import { changesOf, SHIPPED } from '../../reports/shipped.ts';
 import { standingOf } from '../../reports/standing.ts';
@@ -63,7 +64,7 @@ export function findingsPage(): string {
   ];
   return page(
     'Findings',
-    `Measured on ${SHIPPED.builds.length} builds from ${SHIPPED.builds[0]} to ${NEWEST}, each on its default model, on Linux x64; changes after 2.1.200 are bisected to their version. ` +
+    `${coverageText()} All were run on Linux x64. ` +
       `The newest docs are those of ${NEWEST_DOCS.date}, which describe ${NEWEST_DOCS.version}. Effects are this project's judgement. ` +
       '`skill-conformance check --rule RULE --on VERSION` repeats a row.',
     ...section(
