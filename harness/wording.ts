@@ -4,6 +4,7 @@ import type { Attachment, Refusal } from '../spec/language/trace.ts';
 
 const REMINDER_END = /\n<\/system-reminder>(?=\s*(?:$|<system-reminder>))/;
 const LISTING_START = /(?:^|\n)The following skills are available for use with the Skill tool:\n\n/;
+const SHORTENED_NOTE = /\n\nThis list is shortened to save room.*/;
 const ATTACHMENTS_START = /(?:^|\n)The following skills were invoked [\s\S]*?\n\n(?=### Skill: )/;
 const ATTACHMENT_HEAD = /(?:^|\n\n---\n\n)### Skill: (.+)\nPath: .*\n\n/;
 const CUT_NOTE = /\n\n\[\.\.\. skill content truncated[^\]\n]*\]/;
@@ -146,8 +147,12 @@ function sectionOf(text: string, start: RegExp): Section | undefined {
 }
 
 export function listingSection(text: string): Section | undefined {
-  return text.includes('The following skills are available') ? sectionOf(text, LISTING_START) : undefined;
+  const section = text.includes('The following skills are available') ? sectionOf(text, LISTING_START) : undefined;
+  return section && { ...section, text: withoutShortenedNote(section.text) };
 }
+
+/** A listing that has cut descriptions ends in a note on that, which is no part of its last entry. */
+export const withoutShortenedNote = (listing: string): string => listing.replace(SHORTENED_NOTE, '');
 
 export function attachmentsSection(text: string): Section | undefined {
   return text.includes('The following skills were invoked') ? sectionOf(text, ATTACHMENTS_START) : undefined;

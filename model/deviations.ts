@@ -40,6 +40,8 @@ export const DEVIATIONS = {
   'label-is-not-listed': { rule: 'listing.label-shown' },
   'label-use-is-not-counted': { rule: 'listing.use-by-label-counts' },
   'raw-descriptions': { rule: 'listing.line-breaks' },
+  'descriptions-are-shortened': { rule: 'listing.whole-or-nothing' },
+  'late-header-hides': { rule: 'frontmatter.late-is-exposed' },
   'dashes-end-header': { rule: 'frontmatter.inline-dashes' },
   'no-repair-with-crlf': { rule: 'frontmatter.crlf-colon' },
   'bom-hides-header': { rule: 'frontmatter.bom' },

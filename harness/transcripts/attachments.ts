@@ -14,13 +14,13 @@ type Attachment = NonNullable<TranscriptRecord['attachment']>;
 
 /** A description may span lines that look like entries, so the names decide where they are given. */
 export function descriptionsIn({ content, names }: Attachment): Record<string, string> {
-  const entries = new Map(wording.entriesOf(textIn(content)));
+  const entries = new Map(wording.entriesOf(wording.withoutShortenedNote(textIn(content))));
   const given = stringsIn(names);
   return Object.fromEntries(given.length > 0 ? given.map((name) => [name, entries.get(name) ?? '']) : entries);
 }
 
 export function listingOf(attachment: Attachment): ListingEvent & Required<Pick<RecordedEvent, 'about'>> {
-  const text = textIn(attachment.content);
+  const text = wording.withoutShortenedNote(textIn(attachment.content));
   const descriptions = descriptionsIn(attachment);
   const unnamed = Object.keys(descriptions).filter((name) => !descriptions[name] && !text.includes(name));
   return {

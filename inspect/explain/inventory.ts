@@ -4,7 +4,8 @@ import { type Plugin, pluginsOf } from '../../model/host/plugins.ts';
 import { type Host, hasBundledSkills, parseJson } from '../../model/host/settings.ts';
 import { PARTS } from '../../model/session/parts.ts';
 import { discover, projectFolders } from '../../model/skills/discovery.ts';
-import { entriesToList, fitListing, listingBudget } from '../../model/skills/listing.ts';
+import { entriesToList, listingBudget } from '../../model/skills/listing.ts';
+import { fitListing } from '../../model/skills/listing-budget.ts';
 import { type Named, nameSkills } from '../../model/skills/names.ts';
 import { skillsOfPlugins } from '../../model/skills/plugin-skills.ts';
 import type { Skill } from '../../model/skills/skill.ts';
@@ -101,7 +102,9 @@ export function takeInventory(host: Host, wanted?: string, bundled?: number): In
   const entries = entriesToList(host, PARTS, nameSkills(host, { ...found, nested: [], activated: [] }));
   const listingWith = (taken: number): Map<string, string> => {
     const room = listingBudget(host) - (hasBundledSkills(host) ? (bundled ?? taken) : 0);
-    return new Map(fitListing(entries, room, uses).map(({ name, description }) => [name, description]));
+    return new Map(
+      fitListing(entries, room, uses, host.deviations).map(({ name, description }) => [name, description]),
+    );
   };
   return {
     host,

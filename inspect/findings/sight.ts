@@ -4,7 +4,8 @@ import { type Host, hasBundledSkills } from '../../model/host/settings.ts';
 import { capped, KEPT_CHARACTERS } from '../../model/session/compaction.ts';
 import { NO_GRANTS, permit } from '../../model/session/permissions.ts';
 import { inject } from '../../model/skills/injection.ts';
-import { descriptionOf, entriesToList, fitListing, listingBudget } from '../../model/skills/listing.ts';
+import { descriptionOf, entriesToList, listingBudget } from '../../model/skills/listing.ts';
+import { fitListing } from '../../model/skills/listing-budget.ts';
 import { type Named, nameSkills } from '../../model/skills/names.ts';
 import { render, USUAL_EFFORT } from '../../model/skills/rendering.ts';
 import { isForUser, visibleToClaude } from '../../model/skills/visibility.ts';
@@ -64,7 +65,8 @@ export function predictor(
 ): (entry: Named) => Sight {
   const parts = { visibleToClaude, descriptionOf };
   const atStart = entriesToList(host, parts, nameSkills(host, { ...found, nested: [], activated: [] }));
-  const first = new Map(fitListing(atStart, roomInListing(host), uses).map((one) => [one.name, one.description]));
+  const fitted = fitListing(atStart, roomInListing(host), uses, host.deviations);
+  const first = new Map(fitted.map((one) => [one.name, one.description]));
   const later = new Map(entriesToList(host, parts, named).map((one) => [one.name, one.description]));
   const visible = new Set(visibleToClaude(host, named));
   return (entry) => {

@@ -80,9 +80,9 @@ export class Conversation {
     const news = entries.filter(({ key }) => !this.#announced.has(key));
     if (news.length === 0) return;
     for (const { key } of news) this.#announced.add(key);
-    const fitted = parts.fitListing(news, listingBudget(host), uses);
+    const fitted = parts.fitListing(news, listingBudget(host), uses, host.deviations);
     const squeezed = hasBundledSkills(host)
-      ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses)
+      ? parts.fitListing(news, listingBudget(host) - BUNDLED_AT_MOST, uses, host.deviations)
       : fitted;
     this.#isListingSure &&= fitted.every(({ description }, index) => squeezed[index]?.description === description);
     const listing = {

@@ -1,6 +1,7 @@
 import { discover, nestedSkills } from '../skills/discovery.ts';
 import { inject } from '../skills/injection.ts';
-import { descriptionOf, fitListing } from '../skills/listing.ts';
+import { descriptionOf } from '../skills/listing.ts';
+import { fitListing } from '../skills/listing-budget.ts';
 import { nameSkills } from '../skills/names.ts';
 import { render } from '../skills/rendering.ts';
 import { forClaude, isForUser, visibleToClaude } from '../skills/visibility.ts';

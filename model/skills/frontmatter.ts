@@ -14,6 +14,7 @@ export interface Document {
 const OPENING = /^---\s*\n/;
 const CLOSING = /(?<=^|\n)---(?=\s|$)\s*/;
 const ANY_DASHES = /---\s*/;
+const HIDING = 'disable-model-invocation';
 
 /** Undefined if the text is not valid YAML. */
 const parseFields = perText((yaml): Fields | undefined => {
@@ -40,10 +41,19 @@ function repaired(yaml: string, deviations: Deviations): string {
     );
 }
 
+/** Of a header after white space, some builds heed one field. If they cannot read the header, its name is enough. */
+function lateFields(text: string, deviations: Deviations): Fields {
+  if (!deviations.has('late-header-hides')) return {};
+  const { fields, body } = parseDocument(text, deviations);
+  const isRead = Object.keys(fields).length > 0;
+  return { [HIDING]: isRead ? fields[HIDING] : text.slice(0, text.length - body.length).includes(HIDING) };
+}
+
 export function parseDocument(file: string, deviations: Deviations): Document {
   const text = deviations.has('bom-hides-header') ? file : file.replace(/^\ufeff/, '');
   const [opening] = OPENING.exec(text) ?? [];
-  if (!opening) return { fields: {}, body: text, flaw: OPENING.test(text.trimStart()) ? 'not-first' : undefined };
+  if (!opening && !OPENING.test(text.trimStart())) return { fields: {}, body: text };
+  if (!opening) return { fields: lateFields(text.trimStart(), deviations), body: text, flaw: 'not-first' };
   const rest = text.slice(opening.length);
   const closing = (deviations.has('dashes-end-header') ? ANY_DASHES : CLOSING).exec(rest);
   if (!closing) return { fields: {}, body: text, flaw: 'unclosed' };

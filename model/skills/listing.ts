@@ -1,4 +1,3 @@
-import stringWidth from 'string-width';
 import type { ModelFacts } from '../../spec/language/model-facts.ts';
 import { perText } from '../../support/memo.ts';
 import type { Host } from '../host/settings.ts';
@@ -79,27 +78,4 @@ export function entriesToList(host: Host, parts: ListingParts, skills: readonly 
 
 export function lineOf({ heading, description }: ListingEntry): string {
   return description ? `- ${heading}: ${description}` : `- ${heading}`;
-}
-
-/** As on a terminal: a Chinese character takes two. */
-const widthOf = perText((text) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)));
-
-/** Every name stays. Descriptions stay whole or go whole, and the skills used most, then latest, choose first. */
-export function fitListing(
-  entries: readonly ListingEntry[],
-  budget: number,
-  uses: ReadonlyMap<string, number>,
-): ListingEntry[] {
-  let room = entries.reduce((left, { heading }) => left - widthOf(`- ${heading}`) - 1, budget + 1);
-  const kept = new Set<ListingEntry>();
-  const recency = new Map([...uses.keys()].map((name, place) => [name, place]));
-  const by = (ranks: typeof uses, a: ListingEntry, b: ListingEntry): number =>
-    (ranks.get(b.name) ?? 0) - (ranks.get(a.name) ?? 0);
-  for (const entry of entries.toSorted((a, b) => by(uses, a, b) || by(recency, a, b))) {
-    const cost = entry.description ? widthOf(entry.description) + 2 : 0;
-    if (cost > room) continue;
-    room -= cost;
-    kept.add(entry);
-  }
-  return entries.map((entry) => (kept.has(entry) ? entry : { ...entry, description: '' }));
 }

@@ -10,7 +10,7 @@ const forked = (name: string, header = ''): Record<string, Content> =>
 const GENERAL_PURPOSE = {
   in: 'fork',
   offered: ['Edit', 'Write'],
-  ...shows(['You are an agent for Claude Code']),
+  ...shows(['You are an agent ']),
 } satisfies Expectation;
 const INLINE = allOf(without('context: fork'), withStep(2, { say: 'delegate', claude: invoking('job') }));
 

@@ -20,7 +20,8 @@ export const rules: Rule[] = [
       ...rawSkill('crlf-colon', '---\r\ndescription: Use when: saved on Windows\r\n---\r\nText\r\n'),
       ...rawSkill('bom', '\ufeff---\ndescription: After a mark\n---\nText\n'),
       ...headed('tabs', 'description:\tAfter a tab\nmetadata:\n\tkey: value'),
-      ...rawSkill('late', `\n---\ndescription: Too late\n${HIDE}\n---\nText\n`),
+      ...rawSkill('late', '\n---\ndescription: Too late\n---\nText\n'),
+      ...rawSkill('late-hidden', `\n---\n${HIDE}\n---\nText\n`),
       ...headed('number', 'description: 42'),
       ...headed('list', 'description: [a, b]'),
       ...headed('comment', 'description: fix #12 now'),
@@ -131,6 +132,20 @@ export const rules: Rule[] = [
             'A header after a blank line is no header: its fields are ignored.',
             { description: { late: '---' } },
             { effect: 'better', counter: replacing('\n---\ndescription: Too late', '---\ndescription: Too late') },
+          ),
+          claim(
+            'frontmatter.late-is-exposed',
+            inNovember(FRONTMATTER),
+            'A header after a blank line loses `disable-model-invocation` too, so Claude is offered the skill.',
+            { listed: ['late-hidden'] },
+            {
+              effect: 'better',
+              counter: replacing(`\n---\n${HIDE}`, `---\n${HIDE}`),
+              instead: {
+                does: 'That one field counts, and hides the skill from Claude.',
+                expect: { unlisted: ['late-hidden'], description: { late: '---' } },
+              },
+            },
           ),
           claim(
             'frontmatter.number',

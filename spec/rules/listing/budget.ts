@@ -5,8 +5,20 @@ import { SONNET_4_6 } from '../../language/profile.ts';
 import type { Content } from '../../language/scenario.ts';
 import { LISTING } from '../sections.ts';
 
-const withDescription = (name: string, length: number, unit = 'x'): Record<string, Content> =>
-  rawSkill(name, ['---\ndescription: ', { fill: length, with: unit }, `\n---\n${marker(name)}\n`]);
+/** The last words of a description, which show that it is whole. */
+const endOf = (name: string): string => `END-${name}`;
+
+const withDescription = (name: string, length: number): Record<string, Content> =>
+  rawSkill(name, [
+    '---\ndescription: ',
+    { fill: length - endOf(name).length, with: 'x' },
+    `${endOf(name)}\n---\n${marker(name)}\n`,
+  ]);
+
+const CUT_EVENLY = {
+  does: 'The descriptions of unused skills are cut to one length, at a word if they can be, and end in `…`.',
+  expect: { described: ['a', 'b', 'c', 'd'], ...shows([endOf('c'), 'x…'], ['a', 'b', 'd'].map(endOf)) },
+};
 
 const many = {
   ...Object.assign({}, ...Array.from({ length: 120 }, (_, index) => withDescription(`job${index + 100}`, 400))),
@@ -115,13 +127,21 @@ export const rules: Rule[] = [
       {
         say: 'hello',
         expect: [
-          control({ undescribed: ['d'] }),
+          control({ described: ['a'] }),
+          control(shows([], [endOf('d')]), 'listing.least-used-go-first'),
+          claim(
+            'listing.whole-or-nothing',
+            observed,
+            'Over its budget, the listing gives each description whole or not at all.',
+            { undescribed: ['b', 'd'], ...shows([endOf('a')]) },
+            { effect: 'neutral', counter: replacing('519', '5190'), instead: CUT_EVENLY },
+          ),
           claim(
             'listing.budget-exact',
             observed,
             'Whole lines and their line breaks count, and a later short description survives an earlier long one.',
             { described: ['a', 'c'], undescribed: ['b'], listingLength: 519 },
-            { effect: 'neutral', counter: replacing('519', '518') },
+            { effect: 'neutral', counter: replacing('519', '518'), instead: CUT_EVENLY },
           ),
         ],
       },
@@ -133,7 +153,7 @@ export const rules: Rule[] = [
           'listing.least-used-go-first',
           LISTING,
           'The skills that are used most keep their descriptions.',
-          { described: ['d'], undescribed: ['a'] },
+          shows([endOf('d')], [endOf('a')]),
           { effect: 'medium', counter: withStep(2, { say: 'no skill' }) },
         ),
       },
@@ -175,7 +195,7 @@ export const rules: Rule[] = [
         say: 'use it',
         claude: [{ skill: 'label' }],
         expect: [
-          control({ described: ['first'], undescribed: ['other'] }),
+          control({ described: ['first'], ...shows([], ['About other']) }),
           { rule: 'listing.use-by-label-counts', invoked: ['label'] },
         ],
       },
@@ -186,7 +206,7 @@ export const rules: Rule[] = [
           'listing.use-by-label-counts',
           observed,
           'A call by its `name` field counts as a use of the skill, when the most used keep their descriptions.',
-          { described: ['other'] },
+          { description: { other: 'About other' } },
           {
             effect: 'low',
             counter: withStep(1, { say: 'no skill' }),

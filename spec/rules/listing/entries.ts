@@ -2,10 +2,14 @@ import { replacing, withFiles, withSetup } from '../../judging/counter-cases.ts'
 import { docs, examples, invariant, NOVEMBER, observed, type Rule, statedAt } from '../../judging/rule.ts';
 import { control, marker, NO_BUNDLED, rawSkill, settings, shows, skill, skillText } from '../../language/authoring.ts';
 import type { Content, Scenario } from '../../language/scenario.ts';
-import { describedEntries, type Listing, type ListingEntry, listings } from '../cases/listing-entries.ts';
+import {
+  DESCRIPTION_CAP as CAP,
+  describedEntries,
+  type Listing,
+  type ListingEntry,
+  listings,
+} from '../cases/listing-entries.ts';
 import { corrected, FRONTMATTER, inNovember, LISTING } from '../sections.ts';
-
-const CAP = 1_536;
 
 const described = (name: string, description: Parameters<typeof skillText>[2], more = ''): Record<string, Content> =>
   rawSkill(name, ['---\ndescription: ', ...[description ?? []].flat(), `\n${more}---\n${marker(name)}\n`]);
@@ -79,7 +83,8 @@ export const rules: Rule[] = [
     effect: 'high',
     witness: budgetWitness,
     cases: listings,
-    where: ({ entries }) => entries.some(({ seen, description }) => !seen?.startsWith(description.slice(0, 20))),
+    where: ({ entries }) =>
+      entries.some(({ seen, description }) => !seen?.startsWith(description.slice(0, CAP - JOINER))),
     holds: (listing) => unnamedIn(listing).length === 0,
     proof: (listing) => ({ expected: `${unnamedIn(listing)[0]} is listed`, seen: 'it is not' }),
     amounts: ({ entries }) => ({ 'descriptions kept': entries.filter(({ seen }) => seen).length }),
