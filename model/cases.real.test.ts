@@ -7,16 +7,20 @@ import { judgeExpectations } from '../spec/judging/expectations.ts';
 import { modelsOf } from './host/models.ts';
 import { PARTS } from './session/parts.ts';
 import { simulate } from './simulate.ts';
+import { LATE_BUILDS } from './testing/cases/late-builds.ts';
 import { CASES, scenarioOfCase } from './testing/cases.ts';
 
-describe.each(['2.1.240', '2.1.358'])('%s', (version) => {
+// The oldest build, which is slower, plays every other case.
+describe.each([
+  ['2.1.240', Object.keys(CASES).filter((_, index) => index % 2 === 0)],
+  ['2.1.358', Object.keys(CASES)],
+  ['2.1.361', Object.keys(LATE_BUILDS)],
+])('%s', (version, titles) => {
   let subject;
   beforeAll(async () => {
     subject = await buildSubject(version);
   });
 
-  // The older build, which is slower, plays every other case.
-  const titles = Object.keys(CASES).filter((_, index) => version === '2.1.358' || index % 2 === 0);
   test.concurrent.for(titles)('does what the model does with: %s', async (title, { expect }) => {
     const scenario = scenarioOfCase(title);
     const trace = await subject.run(withoutWatcher(scenario));

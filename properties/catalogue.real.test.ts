@@ -39,7 +39,7 @@ const differsOnOlder = ({ id, since }) => shippedVerdict(id, since, '2.1.240') !
 const SAMPLED = new Set([...new Set(RULES.map(({ scenario }) => scenario))].filter((_, index) => index % 4 === 0));
 const isHeadless = (rule) => modesOf(rule, profileOf())[0] === 'headless';
 
-/** The baseline's script plays everything everywhere. Here the newest build plays every rule, and the rest is a sample. */
+/** The baseline's script plays everything everywhere. Here one build plays every rule, and the rest is a sample. */
 const PLAYS = {
   '2.1.358': ['2.1.358', 'headless', RULES],
   '2.1.358 in the terminal': [
@@ -54,13 +54,14 @@ const PLAYS = {
           (rule.id in CORE || SAMPLED.has(rule.scenario))),
     ),
   ],
+  '2.1.361': ['2.1.361', 'headless', RULES.filter((rule) => /^(listing|frontmatter|forks)\./.test(rule.id))],
   '2.1.240': [
     '2.1.240',
     'headless',
     RULES.filter((rule) => isHeadless(rule) && (rule.id in CORE || differsOnOlder(rule))),
   ],
 };
-const PINNED = ['2.1.358', '2.1.240'];
+const PINNED = ['2.1.358', '2.1.240', '2.1.361'];
 
 const runs = new Map();
 /** For each pinned build, the trace of each scenario, by its title and whether it was played in the terminal. */

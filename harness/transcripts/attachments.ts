@@ -13,20 +13,22 @@ import {
 type Attachment = NonNullable<TranscriptRecord['attachment']>;
 
 /** A description may span lines that look like entries, so the names decide where they are given. */
-export function descriptionsIn({ content, names }: Attachment): Record<string, string> {
-  const entries = new Map(wording.entriesOf(wording.withoutShortenedNote(textIn(content))));
-  const given = stringsIn(names);
-  return Object.fromEntries(given.length > 0 ? given.map((name) => [name, entries.get(name) ?? '']) : entries);
+function descriptionsIn(text: string, names: string[]): Record<string, string> {
+  const entries = new Map(wording.entriesOf(text));
+  return Object.fromEntries(names.length > 0 ? names.map((name) => [name, entries.get(name) ?? '']) : entries);
 }
 
 export function listingOf(attachment: Attachment): ListingEvent & Required<Pick<RecordedEvent, 'about'>> {
-  const text = wording.withoutShortenedNote(textIn(attachment.content));
-  const descriptions = descriptionsIn(attachment);
+  const content = textIn(attachment.content);
+  const text = wording.withoutShortenedNote(content);
+  const descriptions = descriptionsIn(text, stringsIn(attachment.names));
+  const shortened =
+    text === content ? [] : Object.keys(descriptions).filter((name) => descriptions[name]?.endsWith('…'));
   const unnamed = Object.keys(descriptions).filter((name) => !descriptions[name] && !text.includes(name));
   return {
     kind: 'listing',
     descriptions,
-    about: { length: text.length, isInitial: attachment.isInitial === true, unnamed },
+    about: { length: text.length, isInitial: attachment.isInitial === true, unnamed, shortened },
   };
 }
 

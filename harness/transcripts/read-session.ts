@@ -1,6 +1,6 @@
 import type { Mode } from '../../spec/language/profile.ts';
-import type { Descriptions, Trace } from '../../spec/language/trace.ts';
-import { descriptionsIn } from './attachments.ts';
+import type { ListingEvent, Trace } from '../../spec/language/trace.ts';
+import { listingOf } from './attachments.ts';
 import { eachLine, isTooIntricate, readLines } from './lines.ts';
 import {
   bulkKind,
@@ -32,6 +32,8 @@ export interface SessionFile {
   model?: string;
   /** The skills that any of its listings gave by name alone. */
   undescribed: string[];
+  /** Those whose descriptions one of them cut short for room. */
+  shortened: string[];
 }
 
 export interface RecordedTrace extends Trace {
@@ -44,14 +46,25 @@ export interface RecordedTrace extends Trace {
 const HEAVIEST_PART = 24_000_000;
 const CONVERSATION = /"(type|role)":\s*"(user|assistant)"/;
 
-function addUndescribed(names: Set<string>, descriptions: Descriptions): void {
-  for (const [name, description] of Object.entries(descriptions)) if (!description) names.add(name);
+/** What a session's listings had no room for. */
+class Omissions {
+  readonly #undescribed = new Set<string>();
+  readonly #shortened = new Set<string>();
+
+  add({ descriptions, about }: ListingEvent & Pick<RecordedEvent, 'about'>): void {
+    for (const [name, description] of Object.entries(descriptions)) if (!description) this.#undescribed.add(name);
+    for (const name of about?.shortened ?? []) this.#shortened.add(name);
+  }
+
+  get names(): Pick<SessionFile, 'undescribed' | 'shortened'> {
+    return { undescribed: [...this.#undescribed], shortened: [...this.#shortened] };
+  }
 }
 
 /** Most sessions use no skill. This pass finds that out, and parses nothing but their listings. */
 function survey(file: string): SessionFile {
   const found = { isSession: false, usedSkills: false, isSubagent: false, damagedLines: 0, textsMissing: 0 };
-  const undescribed = new Set<string>();
+  const omissions = new Omissions();
   let isHeadless = false;
   readLines(file, (lines) => {
     if (!lines) {
@@ -72,12 +85,12 @@ function survey(file: string): SessionFile {
       if (listings.length === 0 || (listings[0] ?? 0) > end) return;
       while ((listings[0] ?? Infinity) <= end) listings.shift();
       const attachment = parsed(lines.subarray(start, end))?.attachment;
-      if (attachment?.type === 'skill_listing') addUndescribed(undescribed, descriptionsIn(attachment));
+      if (attachment?.type === 'skill_listing') omissions.add(listingOf(attachment));
     });
     found.usedSkills = isHeadless && mayHaveTypedFork(lines);
     return !found.usedSkills;
   });
-  return { ...found, undescribed: [...undescribed] };
+  return { ...found, ...omissions.names };
 }
 
 function parsed(line: Buffer): TranscriptRecord | undefined {
@@ -97,7 +110,7 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
   if (surveyed && !surveyed.usedSkills) return surveyed;
   const builder = new TraceBuilder();
   const found = { isSession: false, usedSkills: false, damagedLines: 0 };
-  const undescribed = new Set<string>();
+  const omissions = new Omissions();
   let model: string | undefined;
   let number = 0;
 
@@ -110,7 +123,7 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
         (event.kind === 'gap' && event.skills?.length !== 0) ||
         (event.kind === 'compact' && event.attached?.length),
     );
-    for (const event of events) if (event.kind === 'listing') addUndescribed(undescribed, event.descriptions);
+    for (const event of events) if (event.kind === 'listing') omissions.add(event);
     onTrace({ events, mode: builder.mode, isSubagent: builder.isSidechain });
   }
 
@@ -165,5 +178,5 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
   finishPart();
   const { textsMissing, hasAttachments, isSidechain: isSubagent } = builder;
   const { version } = builder.timeline;
-  return { ...found, textsMissing, version, hasAttachments, isSubagent, model, undescribed: [...undescribed] };
+  return { ...found, textsMissing, version, hasAttachments, isSubagent, model, ...omissions.names };
 }

@@ -30,8 +30,8 @@ export type RecordedEvent = Event & {
   hiddenBy?: 'header' | 'settings';
   /** Of a suspected restart: the record that a build writes as it exits, and at other times, is just before it. */
   isLikely?: boolean;
-  /** Of a listing: its characters, the names that its text lacks, and the model that next replied. */
-  about?: { length: number; isInitial: boolean; unnamed: string[]; model?: string };
+  /** Of a listing: its characters, the names that its text lacks, those whose descriptions it cut for room, and the model that next replied. */
+  about?: { length: number; isInitial: boolean; unnamed: string[]; shortened: string[]; model?: string };
 };
 
 export type Placed<E> = E & Pick<RecordedEvent, 'line' | 'uuid' | 'version' | 'kept' | 'isUnlinked' | 'hiddenBy'>;

@@ -117,6 +117,15 @@ test("the user's own skills show a clash and a full listing, and are not audited
   ]);
 });
 
+test('a description that a full listing cuts is blamed on the budget', async () => {
+  const wordy = `---\ndescription: ${'word '.repeat(200)}\n---\nText`;
+  const crowd = Array.from({ length: 40 }, (_, index) => [`.claude/skills/m${index}/SKILL.md`, wordy]);
+  const { findings } = await audited(Object.fromEntries(crowd), modelSubject('2.1.361'));
+  expect(findings.map(({ kind, rule }) => `${kind} ${rule}`)).toEqual(
+    Array(40).fill('description-altered listing.within-budget'),
+  );
+});
+
 test('a build that breaks leaves its skills untested, and none of them fine', async () => {
   const broken = { ...NEWEST, kind: 'build', run: () => Promise.reject(new Error('it crashed')) };
   const { skills, untested } = await audited(

@@ -130,6 +130,21 @@ const CASES = [
     ],
   ],
   [
+    'description-altered',
+    'Claude sees only the start of its description',
+    {
+      files: { ...crowd, ...rawSkill('it', `---\ndescription: ${'word '.repeat(299)}END-it\n---\nText`) },
+      args: ['--model', 'claude-sonnet-4-6'],
+      steps: [hello],
+      version: '2.1.361',
+    },
+    [
+      { write: settings({ skillListingBudgetFraction: 0.05 }), reload: false },
+      { restart: 'fresh' },
+      { ...hello, expect: shows(['END-it']) },
+    ],
+  ],
+  [
     'cut',
     'from line 201 on',
     {

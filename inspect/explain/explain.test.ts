@@ -41,6 +41,12 @@ test.each([
     { state: 'description-dropped', basis: 'files' },
   ],
   [
+    'a build that cuts descriptions has no room for',
+    { ...crowd, ...settings(SMALL) },
+    { version: '2.1.361' },
+    { state: 'description-altered', basis: 'files', answer: expect.stringContaining('over its budget') },
+  ],
+  [
     'the 1M window has room for',
     { ...crowd, ...settings({ model: `${SMALL.model}[1m]` }) },
     {},

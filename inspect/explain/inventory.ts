@@ -38,8 +38,8 @@ export interface Inventory {
   findings(name?: string): Finding[];
 }
 
-/** What the bundled skills take of the listing's budget on 2.1.240 and on 2.1.358, rounded outwards. */
-const BUNDLED = [4_200, 6_400] as const;
+/** What the bundled skills take of the listing's budget on 2.1.240 and on 2.1.361, rounded outwards. */
+const BUNDLED = [4_200, 6_500] as const;
 const SKILL_PATH = /^(.*)\/\.claude\/skills\/([^/]+)\/SKILL\.md$/;
 
 function usesOf({ disk, env, home, config }: Host): Map<string, number> {

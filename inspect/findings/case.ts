@@ -1,4 +1,6 @@
 import type { Host } from '../../model/host/settings.ts';
+import { descriptionOf } from '../../model/skills/listing.ts';
+import { isShortened } from '../../model/skills/listing-budget.ts';
 import type { Named } from '../../model/skills/names.ts';
 import type { Finding } from '../../reports/schema/audit.ts';
 import type { Sight } from './sight.ts';
@@ -15,6 +17,10 @@ export interface Case extends Named {
 
 /** A finding within a file. */
 export type Spot = Omit<Finding, 'skill' | 'file'>;
+
+export function isCutByBudget(one: Case): boolean {
+  return isShortened(one.sight.description ?? '', descriptionOf(one.host, one));
+}
 
 const OPENING = /^Base directory for this skill: .*\n\n/;
 

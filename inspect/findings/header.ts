@@ -1,5 +1,6 @@
 import { parseDocument as parseYaml } from 'yaml';
-import { type Case, linesOf, type Spot } from './case.ts';
+import { descriptionOf } from '../../model/skills/listing.ts';
+import { type Case, isCutByBudget, linesOf, type Spot } from './case.ts';
 import { excerpt } from './written.ts';
 
 type Cause = Pick<Spot, 'rule' | 'line' | 'message' | 'remedy'>;
@@ -80,7 +81,7 @@ function consequence({ written, sight }: Case): string {
 }
 
 export function ignoredHeader(one: Case): Spot | undefined {
-  const { written, sight, predicted, skill } = one;
+  const { written, sight, skill } = one;
   const found = (cause: Cause, shown?: string): Spot => ({
     kind: 'header-ignored',
     severity: 'error',
@@ -107,7 +108,7 @@ export function ignoredHeader(one: Case): Spot | undefined {
     !!sight.text?.trim() && linesOf(one, sight.text).first < written.header.last && sight.text.includes('---');
   // A build that lists another description than the model's has read what the model could not.
   const isRead =
-    !isInText && !!sight.description && sight.description !== predicted.description && predicted.description !== '';
+    !isInText && !!sight.description && sight.description !== descriptionOf(one.host, one) && !isCutByBudget(one);
   const cause = (isRead ? undefined : causeOf(one, written.header)) ?? (isInText ? UNEXPLAINED : undefined);
   return cause && found(cause, excerpt(written.lines[cause.line - 1] ?? ''));
 }

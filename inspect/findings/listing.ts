@@ -1,6 +1,6 @@
 import { textField } from '../../model/skills/frontmatter.ts';
 import { overrideOf } from '../../model/skills/visibility.ts';
-import type { Case, Spot } from './case.ts';
+import { type Case, isCutByBudget, type Spot } from './case.ts';
 import { excerpt, fieldIn } from './written.ts';
 
 type Cause = Pick<Spot, 'severity' | 'rule' | 'message' | 'remedy'> & { key?: string };
@@ -64,26 +64,31 @@ export function notListed(one: Case): Spot | undefined {
   return { kind: 'not-listed', line: fieldIn(one.written, key)?.line ?? 1, ...told, gets: 'no entry in the listing' };
 }
 
-function whyDropped(one: Case): Cause {
-  if (overrideOf(one.host, one) === 'name-only')
-    return {
-      severity: 'note',
-      rule: 'visibility.overrides',
-      message: 'skillOverrides in the settings has it as "name-only".',
-      remedy: 'Remove that entry from the settings.',
-    };
-  const which = one.sight === one.predicted ? 'is likely to lose' : 'loses';
+function overBudget({ sight, predicted }: Case, what: string): Cause {
   return {
     severity: 'warning',
     rule: 'listing.within-budget',
-    message: `The listing is over its budget, and this skill ${which} its description until it is among the most used.`,
+    message: `The listing is over its budget, and this skill ${sight === predicted ? 'is likely to lose' : 'loses'} ${what} until it is among the most used.`,
     remedy:
       'Shorten the descriptions, hide some skills with `disable-model-invocation`, or raise skillListingBudgetFraction in the settings.',
   };
 }
 
+function whyDropped(one: Case): Cause {
+  if (overrideOf(one.host, one) !== 'name-only') return overBudget(one, 'its description');
+  return {
+    severity: 'note',
+    rule: 'visibility.overrides',
+    message: 'skillOverrides in the settings has it as "name-only".',
+    remedy: 'Remove that entry from the settings.',
+  };
+}
+
 /** White space and invisible characters make no difference to a reader. */
 const plain = (text: string): string => text.replace(/[\s\p{C}\p{Default_Ignorable_Code_Point}]+/gu, ' ').trim();
+
+/** Of a description that was cut, the place of the cut. */
+const endOf = (gets: string): string => excerpt(gets, gets.endsWith('…') ? gets.length - 60 : 0);
 
 function whyAltered({ written, sight }: Case, meant: string, gets: string): Cause | undefined {
   const value = fieldIn(written, 'description')?.value ?? '';
@@ -125,27 +130,34 @@ function whyAltered({ written, sight }: Case, meant: string, gets: string): Caus
   );
 }
 
-export function changedDescription(one: Case): Spot | undefined {
-  const { written, sight } = one;
-  if (sight.description === undefined) return undefined;
+/** What the header itself does to a description. */
+function flawedDescription(one: Case, description: string): Spot | undefined {
+  const { written } = one;
   const field = fieldIn(written, 'description');
-  const line = field?.line ?? 1;
-  if (sight.description === '')
-    return { kind: 'description-dropped', line, ...whyDropped(one), gets: 'its name alone' };
   if (!field) return undefined;
   // A nested skill's scope is put between the two.
   const parts = one.skill.level === 'nested' ? ['description'] : ['description', 'when_to_use'];
   const unescaped = (text: string): string => plain(text.replaceAll('&lt;', '<').replaceAll('&gt;', '>'));
   const meant = unescaped(parts.flatMap((key) => textField(written.fields[key]) ?? []).join(' - '));
-  const gets = unescaped(sight.description);
+  const gets = unescaped(description);
   const cause = whyAltered(one, meant, gets);
   return (
     cause && {
       kind: 'description-altered',
-      line,
+      line: field.line,
       ...cause,
       written: excerpt(field.value || meant),
-      gets: excerpt(gets, gets.endsWith('…') ? gets.length - 60 : 0),
+      gets: endOf(gets),
     }
   );
+}
+
+export function changedDescription(one: Case): Spot | undefined {
+  const { description } = one.sight;
+  if (description === undefined) return undefined;
+  const line = fieldIn(one.written, 'description')?.line ?? 1;
+  if (description === '') return { kind: 'description-dropped', line, ...whyDropped(one), gets: 'its name alone' };
+  if (!isCutByBudget(one)) return flawedDescription(one, description);
+  const cause = overBudget(one, 'the end of its description');
+  return { kind: 'description-altered', line, ...cause, gets: endOf(description) };
 }

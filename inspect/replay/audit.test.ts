@@ -133,6 +133,13 @@ test('what cannot be seen is told from what did not occur', () => {
   ]);
 });
 
+test('a description counts as shortened only where the listing says that it cut some', () => {
+  const listing = (note) =>
+    new Transcript().say().attach({ type: 'skill_listing', content: `- a: Whole\n- b: To be…${note}` });
+  const sessions = ['', '\n\nThis list is shortened to save room: and so on.'].map(listing);
+  expect(summaryOf(...sessions).skills).toMatchObject([{ name: 'b', shortened: 1, undescribed: 0 }]);
+});
+
 test('a bare name counts in a session that used no skill', () => {
   expect(summaryOf(listed(), listed())).toMatchObject({
     sessionsWithSkills: 0,

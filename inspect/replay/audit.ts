@@ -65,7 +65,14 @@ export function auditFile(file: string): Audit {
     const session = readSession(file, (trace) => add(audit, trace));
     return { ...audit, ...session };
   } catch (error) {
-    const unread = { isSession: false, usedSkills: false, damagedLines: 0, textsMissing: 0, undescribed: [] };
+    const unread = {
+      isSession: false,
+      usedSkills: false,
+      damagedLines: 0,
+      textsMissing: 0,
+      undescribed: [],
+      shortened: [],
+    };
     return { ...audit, ...unread, error: fileError(file, error).message };
   }
 }

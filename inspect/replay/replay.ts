@@ -54,6 +54,7 @@ function totalsOf(audits: readonly Audit[]): SkillTotals[] {
       lost: 0,
       sentTwice: 0,
       undescribed: 0,
+      shortened: 0,
       modelIgnored: 0,
       deniedUnderGrant: 0,
       commandsNotRun: 0,
@@ -62,8 +63,9 @@ function totalsOf(audits: readonly Audit[]): SkillTotals[] {
     return totals.get(name) as SkillTotals;
   };
   const firstFile = new Map<string, string>();
-  for (const { file, incidents, undescribed, isSubagent } of audits) {
+  for (const { file, incidents, undescribed, shortened, isSubagent } of audits) {
     if (!isSubagent) for (const name of undescribed) of(name).undescribed++;
+    if (!isSubagent) for (const name of shortened) of(name).shortened++;
     for (const { id, kind, skill, tokens = 0, cause, likely = false } of incidents) {
       if (!firstFile.has(id)) firstFile.set(id, file);
       if (firstFile.get(id) !== file) continue;

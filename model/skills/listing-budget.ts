@@ -31,6 +31,11 @@ function shortened(text: string, width: number): string {
   return `${widthOf(words) > width / 2 ? words.trimEnd() : start}…`;
 }
 
+/** Whether what a listing gave is the start of what it would give with room enough. */
+export function isShortened(seen: string, whole: string): boolean {
+  return seen.endsWith('…') && seen !== whole && whole.startsWith(seen.slice(0, -1));
+}
+
 /** The greatest width that all can be cut to. What a short description leaves over goes to the others. */
 function evenShare(entries: readonly ListingEntry[], room: number): number {
   const costs = entries.map(costOf).sort((a, b) => a - b);

@@ -1,4 +1,5 @@
 import { NO_BUNDLED, settings } from '../../spec/language/authoring.ts';
+import { LATE_BUILDS } from './cases/late-builds.ts';
 import { NAMES } from './cases/names.ts';
 import { PERMISSIONS } from './cases/permissions.ts';
 import { PLUGINS } from './cases/plugins.ts';
@@ -11,6 +12,6 @@ import { TEXTS } from './cases/texts.ts';
 export const CASES = { ...TEXTS, ...NAMES, ...PERMISSIONS, ...SESSIONS, ...RESCANS, ...PLUGINS, ...SUBAGENTS };
 
 export function scenarioOfCase(title) {
-  const { files, ...rest } = CASES[title];
+  const { files, ...rest } = CASES[title] ?? LATE_BUILDS[title];
   return { title, files: { ...settings(NO_BUNDLED), ...files }, ...rest };
 }

@@ -25,6 +25,8 @@ export interface SkillTotals extends Record<IncidentKind, number> {
   name: string;
   /** The sessions in which Claude was given its name without its description. */
   undescribed: number;
+  /** Those in which a full listing gave only the start of it. */
+  shortened: number;
   /** In second copies; and in what compactions cut or left out. Both as Claude Code counts them. */
   tokensWasted: number;
   tokensLost: number;

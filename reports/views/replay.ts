@@ -39,6 +39,18 @@ export const CAUSES: Record<Cause, string> = {
   build: 'a known fault of this version, unless settings that a recording does not show rule it out',
 };
 
+const COLUMNS = [
+  ['invoked', 'invoked'],
+  ['refused', 'refused'],
+  ['cut', 'cut'],
+  ['lost', 'lost'],
+  ['sentTwice', 'sent twice'],
+  ['undescribed', 'name only'],
+  ['shortened', 'shortened'],
+  ['tokensWasted', 'tokens wasted'],
+  ['tokensLost', 'tokens lost'],
+] as const;
+
 function because({ cause, likely }: Pick<Divergence, 'cause' | 'likely'>): string {
   return cause ? `${likely ? 'likely cause' : 'cause'}: ${CAUSES[cause]}` : 'cause unknown';
 }
@@ -52,23 +64,18 @@ function firstOf(lines: string[], most: number): string[] {
 function skillBlocks(skills: SkillTotals[], hiddenCompactions: number): Block[] {
   if (skills.length === 0) return [];
   const shown = skills.slice(0, SHOWN.skills);
-  const rows = shown.map(({ name, invoked, refused, cut, lost, sentTwice, undescribed, tokensWasted, tokensLost }) => [
-    name,
-    ...[invoked, refused, cut, lost, sentTwice, undescribed, tokensWasted, tokensLost].map((amount) =>
-      String(amount || '-'),
-    ),
-  ]);
+  const isAnyShortened = shown.some(({ shortened }) => shortened > 0);
+  const columns = COLUMNS.filter(([key]) => key !== 'shortened' || isAnyShortened);
+  const rows = shown.map((skill) => [skill.name, ...columns.map(([key]) => String(skill[key] || '-'))]);
   const notes = [
     skills.length > shown.length && `And ${skills.length - shown.length} more, which --format json lists.`,
     'Name only: sessions in which Claude got no description of it. Tokens are wasted in second copies, and lost in compactions.',
+    isAnyShortened && 'Shortened: sessions in which a full listing gave only the start of its description.',
     hiddenCompactions > 0 && `What became of the skills in ${count(hiddenCompactions, 'compaction')} cannot be seen.`,
   ];
   return [
     { heading: 'What happened to your skills' },
-    {
-      head: ['skill', 'invoked', 'refused', 'cut', 'lost', 'sent twice', 'name only', 'tokens wasted', 'tokens lost'],
-      rows,
-    },
+    { head: ['skill', ...columns.map(([, title]) => title)], rows },
     ...notes.flatMap((text): Block | [] => (text ? { text, tone: 'faint' } : [])),
     ...shown.flatMap(({ name, causes }): Block | [] => {
       const lines = causes.map((each) => `${KINDS[each.kind]} (${each.count}); ${because(each)}`);

@@ -42,7 +42,7 @@ export function hasStruck({ text, inventory: { host } }: Case, { file, line }: F
 function bearingOf(question: Case, finding: Finding): 'now' | 'later' | undefined {
   const { kind, severity, rule } = finding;
   const { skill, history, showsListing } = question;
-  if (kind === 'description-dropped' || rule === 'visibility.overrides') return undefined;
+  if (rule === 'listing.within-budget' || rule === 'visibility.overrides') return undefined;
   if (kind === 'not-loaded') return skill || history?.listed || history?.invocation ? 'later' : undefined;
   if (kind === 'not-listed' && showsListing && history?.listed) return undefined;
   if (kind === 'cut') return history?.harm ? undefined : 'later';

@@ -1,4 +1,6 @@
 import { NO_GRANTS, permit } from '../../../model/session/permissions.ts';
+import { descriptionOf } from '../../../model/skills/listing.ts';
+import { isShortened } from '../../../model/skills/listing-budget.ts';
 import { overrideOf } from '../../../model/skills/visibility.ts';
 import type { Answer } from '../../../reports/schema/explanation.ts';
 import { shown } from '../shown.ts';
@@ -82,10 +84,14 @@ export function descriptionSeen({ name, history, showsListing, inventory }: Case
 }
 
 export const droppedDescription: Diagnosis = (question) => {
-  const { name, entry, showsListing, inventory } = question;
-  if (descriptionSeen(question) !== '' || !isUnused(question)) return undefined;
-  const [{ host, listings }, state] = [inventory, 'description-dropped' as const];
-  const basis = showsListing ? 'session' : listings[0].get(name) === '' ? 'files' : 'guess';
+  const { name, entry, showsListing } = question;
+  const { host, listings } = question.inventory;
+  const isLacking = (text?: string): boolean =>
+    text === '' || (!!text && !!entry && isShortened(text, descriptionOf(host, entry)));
+  const seen = descriptionSeen(question);
+  if (!isLacking(seen) || !isUnused(question)) return undefined;
+  const state = seen ? 'description-altered' : 'description-dropped';
+  const basis = showsListing ? 'session' : isLacking(listings[0].get(name)) ? 'files' : 'guess';
   if (entry && overrideOf(host, entry) === 'name-only') {
     const answer = 'Claude sees its name alone: skillOverrides has it as "name-only".';
     return { state, answer, remedy: 'Remove that entry from your settings.', basis };
@@ -97,7 +103,9 @@ export const droppedDescription: Diagnosis = (question) => {
   }[basis];
   return {
     state,
-    answer: `${certainty} its name alone: the listing is over its budget, and the least used skills lose their descriptions.`,
+    answer: seen
+      ? `${certainty} only the start of its description: the listing is over its budget, and the least used skills have theirs cut short.`
+      : `${certainty} its name alone: the listing is over its budget, and the least used skills lose their descriptions.`,
     remedy: host.env.SLASH_COMMAND_TOOL_CHAR_BUDGET
       ? 'Raise SLASH_COMMAND_TOOL_CHAR_BUDGET, or turn off skills that you do not use.'
       : 'Raise skillListingBudgetFraction in your settings (the default is 0.01), or turn off skills that you do not use.',

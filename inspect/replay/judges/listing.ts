@@ -19,7 +19,8 @@ function onListings(judge: (listings: Listing[], trace: RecordedTrace) => Sighti
   };
 }
 
-const isTight = ({ descriptions }: Listing): boolean => Object.values(descriptions).includes('');
+const isTight = ({ descriptions, about }: Listing): boolean =>
+  Object.values(descriptions).includes('') || !!about?.shortened.length;
 
 /** A setting moves the cap, so a longer description proves nothing. */
 export const descriptionsAreCapped = onListings((listings) =>
