@@ -189,6 +189,16 @@ describe('run', () => {
     ]);
   });
 
+  test('takes the focus back from the list of subagents', async () => {
+    const steps = [
+      { say: 'delegate', claude: [{ skill: 'job' }] },
+      { press: ['down'], expect: { in: 'screen', count: { 'to select': 1 } } },
+      { say: 'AFTER', expect: { count: { AFTER: 1 } } },
+    ];
+    const file = fileOf({ files: skill('job', { header: 'context: fork' }), terminal: true, steps });
+    expect((await cliJson(['run', file, '--on', '2.1.231'])).runs[0].results).toMatchObject([{ verdict: 'holds' }]);
+  });
+
   test('gives no verdict where an older build decides by a race', async () => {
     const builds = ['--on', '2.1.202', '--on', '2.1.240'];
     const { runs } = await cliJson(['check', ...builds, ...rules('paths.typing-ignores-them')]);

@@ -21,6 +21,9 @@ const published = await publishedVersions();
 const coverage = shippedCoverage(published);
 const history = new Map<string, Record<string, string>>();
 
+/** Not every rule has been measured on these, so the coverage leaves them out. `check` expects what they gave. */
+const EARLY_BUILDS = ['2.1.0', '2.1.50', '2.1.100'];
+
 const measureOnce = remembering(measure);
 
 async function bisected(questions: string[], builds: readonly string[]): Promise<void> {
@@ -42,7 +45,10 @@ async function measureVariant(questions: string[], builds: readonly string[]): P
 const questionsIn = (column: string): string[] =>
   columns.includes(column) ? questionsOf(column, selectRules(globs)) : [];
 
-await bisected([...questionsIn('headless'), ...questionsIn('models')], values.on ?? coverage.builds);
+await bisected(
+  [...questionsIn('headless'), ...questionsIn('models')],
+  values.on ?? [...EARLY_BUILDS, ...coverage.builds],
+);
 await measureVariant(questionsIn('terminal'), values.on ?? coverage.terminalBuilds);
 await measureVariant(questionsIn(SONNET_4_6), values.on ?? coverage.sonnetBuilds);
 if (values.on) for (const [question, changes] of history) console.log(question, JSON.stringify(changes));

@@ -51,14 +51,17 @@ export class TerminalDriver implements Driver {
       screen.input === undefined && (SCREEN.panel.test(screen.text.slice(-400)) || SCREEN.tabs.test(screen.text));
     // A key that was meant for a dialog which had just closed can recall an earlier message.
     const isBlocked = (): boolean => SCREEN.blockedByInput.test(screen.text);
+    // Or it can move the focus out of the input box.
+    const hasStrayed = (): boolean => SCREEN.inAgentList.test(screen.text);
     for (;;) {
       await this.#launch.waiter.until(
         what,
-        () => dialogOn(screen) !== undefined || isBlocked() || hasPanel() || condition(),
+        () => dialogOn(screen) !== undefined || isBlocked() || hasStrayed() || hasPanel() || condition(),
       );
       const dialog = dialogOn(screen);
       if (dialog) this.#withdrawn = await answerDialog(screen, dialog, this.#launch, this.#withdrawn);
       else if (isBlocked()) await screen.press(KEYS.eraseLine, 'an empty input box', () => !isBlocked());
+      else if (hasStrayed()) await screen.press(KEYS.up, 'the return to the input box', () => !hasStrayed());
       else if (!hasPanel()) return;
       else {
         this.#panel = screen.text;

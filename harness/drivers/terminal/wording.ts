@@ -16,6 +16,8 @@ export const SCREEN = {
   /** A prompt is held back just after a key was pressed. */
   promptToCome: /Waiting for permission/,
   blockedByInput: /Send or clear your message to answer/,
+  /** The list of subagents below the input box has the focus. */
+  inAgentList: /↑\/↓ to select.*\n+❯ [●◯]/,
   permission: /Do you want to (proceed|create|make this edit|overwrite|allow)|Use skill/,
   /** A command's own page, which Escape closes. */
   panel: /esc to close|For more help/i,
