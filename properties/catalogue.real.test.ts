@@ -35,7 +35,8 @@ const CORE = {
   'dedup.typed-repeat': 'violated',
 };
 
-const differsOnOlder = ({ id, since }) => shippedVerdict(id, since, '2.1.240') !== shippedVerdict(id, since, '2.1.358');
+const differsOn = (version, { id, since }) =>
+  shippedVerdict(id, since, version) !== shippedVerdict(id, since, '2.1.358');
 const SAMPLED = new Set([...new Set(RULES.map(({ scenario }) => scenario))].filter((_, index) => index % 4 === 0));
 const isHeadless = (rule) => modesOf(rule, profileOf())[0] === 'headless';
 
@@ -54,11 +55,15 @@ const PLAYS = {
           (rule.id in CORE || SAMPLED.has(rule.scenario))),
     ),
   ],
-  '2.1.361': ['2.1.361', 'headless', RULES.filter((rule) => /^(listing|frontmatter|forks)\./.test(rule.id))],
+  '2.1.361': [
+    '2.1.361',
+    'headless',
+    RULES.filter((rule) => differsOn('2.1.361', rule) || /^listing.budget|default-agent/.test(rule.id)),
+  ],
   '2.1.240': [
     '2.1.240',
     'headless',
-    RULES.filter((rule) => isHeadless(rule) && (rule.id in CORE || differsOnOlder(rule))),
+    RULES.filter((rule) => isHeadless(rule) && (rule.id in CORE || differsOn('2.1.240', rule))),
   ],
 };
 const PINNED = ['2.1.358', '2.1.240', '2.1.361'];
@@ -116,6 +121,7 @@ test('2.1.358 gives the verdicts of the core rules', () => {
 test.each([
   ['2.1.358', SONNET_4_6, { model: SONNET_4_6 }],
   ['2.1.240', 'terminal', { mode: 'terminal' }],
+  ['2.1.361', 'terminal', { mode: 'terminal' }],
 ])('%s gives the verdicts that the baseline has for %s alone', async (version, variant, profile) => {
   const differs = ({ id, since }) => shippedVerdict(id, since, version) !== shippedVerdict(id, since, version, variant);
   const { results } = withExpectations(await checkRules(await buildSubject(version, profile), RULES.filter(differs)));

@@ -6,8 +6,8 @@ import { inMode } from '../spec/language/profile.ts';
 import type { Subject } from '../spec/language/subject.ts';
 import { findingOf, played } from './check.ts';
 
-/** Newest first. An example that holds on none of these is seen to fail as it stands. */
-const BUILDS = ['2.1.358', '2.1.240', '2.1.201'];
+/** The first that keeps a rule is used. An example that holds on none of these is seen to fail as it stands. */
+const BUILDS = ['2.1.358', '2.1.240', '2.1.201', '2.1.361'];
 
 /** The build on which an example's counter-case shows something: one that keeps the rule. */
 export function buildThatKeeps({ id, since, race }: Example): string | undefined {

@@ -9,7 +9,7 @@ import { BISECTED_FROM, confirmedAnswers, follow, withAnswer } from './baseline/
 import { isInBothModes, onBuild, questionsOf } from './baseline/measure.ts';
 import { changesIn, saveBaseline, shippedCoverage } from './baseline/store.ts';
 
-// Measures each release that the baseline lacks, or those named: headless, and every tenth in the terminal too.
+// Measures each release that the baseline lacks, or those named: headless, and every tenth and the newest in the terminal too.
 // It saves after each, so it can be stopped and started again.
 
 const EVERY = 10;
@@ -53,7 +53,8 @@ function record(version: string, questions: string[], answers: Answers): string[
 async function measureRelease(version: string): Promise<void> {
   const { releases } = coverage;
   const place = releases.indexOf(version);
-  const isInTerminal = place % EVERY === 0 && !coverage.terminalBuilds.includes(version);
+  const isInTerminal =
+    (place % EVERY === 0 || version === releases.at(-1)) && !coverage.terminalBuilds.includes(version);
   const questions = [
     ...(coverage.builds.includes(version) ? [] : questionsOf('headless', headless)),
     ...(isInTerminal ? questionsOf('terminal', steady) : []),

@@ -1,3 +1,4 @@
+import { parseDocument } from 'yaml';
 import { BOOLEANS, LISTS, OBJECTS, TEXTS } from './settings-keys.ts';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -61,6 +62,15 @@ function decoded(text: string): string {
   return text.slice(2).replaceAll('\0', '');
 }
 
+/** What later builds keep of a void file. They pass over a stray comma, as YAML does. */
+export function guardsIn(text = ''): { permissions: { deny?: string[]; ask?: string[] } } {
+  const document = parseDocument(decoded(text), { uniqueKeys: false, logLevel: 'silent' });
+  const { deny, ask } = (document.errors.length === 0 && document.toJS()?.permissions) || {};
+  return { permissions: { deny, ask } };
+}
+
+const VOID = 'none of its settings is applied but, from 2.1.359 on, its deny and ask rules';
+
 /** One invalid value voids a whole file. Of a managed file, it voids only its own key. */
 export function checkedSettings<T extends object>(
   text = '',
@@ -72,12 +82,12 @@ export function checkedSettings<T extends object>(
   } catch {
     values = undefined;
   }
-  if (!isRecord(values)) return { values: {}, fault: 'it is not a JSON object, so none of its settings is applied' };
+  if (!isRecord(values)) return { values: {}, fault: `it is not a JSON object, so ${VOID}` };
   const invalid = invalidKeysIn(values);
   if (invalid.length === 0) return { values: values as T };
   const kept = isManaged ? Object.entries(values).filter(([key]) => !invalid.some(([top]) => top === key)) : [];
   return {
     values: Object.fromEntries(kept) as T,
-    fault: `the value of ${invalid.map((path) => path.join('.')).join(' and of ')} is invalid, so ${isManaged ? 'that is not' : 'none of its settings is'} applied`,
+    fault: `the value of ${invalid.map((path) => path.join('.')).join(' and of ')} is invalid, so ${isManaged ? 'that is not applied' : VOID}`,
   };
 }

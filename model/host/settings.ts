@@ -5,7 +5,7 @@ import { Unobservable } from '../../spec/language/subject.ts';
 import { type Deviations, inMode } from '../deviations.ts';
 import { parentOf } from './disk.ts';
 import type { Models } from './models.ts';
-import { checkedSettings } from './settings-file.ts';
+import { checkedSettings, guardsIn } from './settings-file.ts';
 
 export type Override = 'on' | 'name-only' | 'user-invocable-only' | 'off';
 export type Stance = 'deny' | 'ask' | 'allow';
@@ -99,12 +99,11 @@ function localFolders(disk: Disk, { start, home }: Launch): string[] {
 
 function readSettings(disk: Disk, launch: Launch, deviations: Deviations): Settings {
   const { start, config, managed, trusted } = launch;
-  const source = (file: string, text: string | undefined, isManaged = false) => ({
-    file,
-    anchor: start,
-    mayAllow: true,
-    ...checkedSettings<Values>(text, isManaged),
-  });
+  const source = (file: string, text: string | undefined, isManaged = false) => {
+    const { values, fault } = checkedSettings<Values>(text, isManaged);
+    const keepsGuards = fault && !isManaged && !deviations.has('void-file-loses-deny');
+    return { file, anchor: start, mayAllow: true, fault, values: keepsGuards ? guardsIn(text) : values };
+  };
   const fromFile = (file: string, isManaged?: boolean) => source(file, disk.read(file), isManaged);
   const dropIns = disk.list(`${managed}/managed-settings.d`).filter((name) => /^[^.].*\.json$/.test(name));
   const sources = [

@@ -35,9 +35,10 @@ export function emptySaved(): Saved {
 /** Builds recover only what the latest compaction attached, and not the invocations since. */
 export function resumed({ latest, invoked, attached, lostThen, uncut }: Saved, deviations: Deviations): Saved {
   const recovered = attached.toReversed().map(({ skill, text }) => [skill, text] as const);
+  const forgetsInvoked = deviations.has('resume-forgets-invoked') || deviations.has('terminal-resume-forgets-invoked');
   return {
     latest: deviations.has('resume-forgets-copies') ? new Map(recovered) : latest,
-    invoked: deviations.has('resume-forgets-invoked') ? new Map(recovered) : invoked,
+    invoked: forgetsInvoked ? new Map(recovered) : invoked,
     attached,
     lost: new Map(lostThen),
     lostThen,

@@ -15,6 +15,7 @@ const OPENING = /^---\s*\n/;
 const CLOSING = /(?<=^|\n)---(?=\s|$)\s*/;
 const ANY_DASHES = /---\s*/;
 const HIDING = 'disable-model-invocation';
+const MAY_HIDE = /disable-model-invocation(?!: *(false|no)\b)/;
 
 /** Undefined if the text is not valid YAML. */
 const parseFields = perText((yaml): Fields | undefined => {
@@ -41,12 +42,12 @@ function repaired(yaml: string, deviations: Deviations): string {
     );
 }
 
-/** Of a header after white space, some builds heed one field. If they cannot read the header, its name is enough. */
+/** Of a header after white space, some builds heed one field. If they cannot read the header, any value but a false one is enough. */
 function lateFields(text: string, deviations: Deviations): Fields {
   if (!deviations.has('late-header-hides')) return {};
   const { fields, body } = parseDocument(text, deviations);
   const isRead = Object.keys(fields).length > 0;
-  return { [HIDING]: isRead ? fields[HIDING] : text.slice(0, text.length - body.length).includes(HIDING) };
+  return { [HIDING]: isRead ? fields[HIDING] : MAY_HIDE.test(text.slice(0, text.length - body.length)) };
 }
 
 export function parseDocument(file: string, deviations: Deviations): Document {

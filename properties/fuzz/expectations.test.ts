@@ -13,7 +13,7 @@ const faults = Object.entries(DEVIATIONS).flatMap(([id, { rule }]) => {
   const written = JSON.stringify({ ...witness, steps: steps.map(({ expect: _, ...step }) => step) });
   // Memory is marked as in a generated scenario.
   const scenario = JSON.parse(written.replace(/(\w+)-MEMORY/g, 'MEMORY-$1.'));
-  const faulty = ['2.1.358', '2.1.240', '2.1.201', '2.1.300']
+  const faulty = ['2.1.358', '2.1.240', '2.1.201', '2.1.300', '2.1.361']
     .map(deviationsOf)
     .find((deviations) => deviations.has(id));
   const right = simulate(scenario, new Set([...faulty].filter((other) => other !== id)));

@@ -8,7 +8,7 @@ export const SCREEN = {
   /** The window's title while the build works. */
   busyTitle: /^[◐◑◒◓\u2800-\u28ff]/,
   /** One choice of a dialog: the cursor if it is there, and the words. */
-  choice: /^ +(❯ )?(?:\d\. )?((?:Yes|No|Fix with Claude|Exit and fix|Continue without)\b.*)/gm,
+  choice: /^ +(❯ )?(?:\d\. )?((?:Yes|No|Fix with Claude|Exit and fix|Continue)\b.*)/gm,
   reasonField: /^No, /,
   agreement: /^(Yes|Continue)/,
   /** The changes to a file that a prompt shows. They are drawn late. */

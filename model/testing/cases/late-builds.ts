@@ -1,4 +1,4 @@
-import { invoking, rawSkill } from '../../../spec/language/authoring.ts';
+import { invoking, rawSkill, skill } from '../../../spec/language/authoring.ts';
 
 const HIDE = 'disable-model-invocation';
 const skills = (texts) => Object.assign({}, ...Object.entries(texts).map(([name, text]) => rawSkill(name, text)));
@@ -19,7 +19,7 @@ export const LATE_BUILDS = {
       a: `${x(10)} ${x(30)}`,
       b: `${x(11)}  ${x(30)}`,
       c: '技能'.repeat(20),
-      d: '👩‍🔬'.repeat(20),
+      d: '🔬'.repeat(20),
       e: `${x(12)} ${x(6)} ${x(30)}`,
     }),
     env: budget(129),
@@ -35,6 +35,14 @@ export const LATE_BUILDS = {
       ...within(42, { b: `${x(10)}…`, c: `${x(10)}…` }),
     ],
   },
+  'the deny rules of a settings file with a stray comma': {
+    files: {
+      ...skill('a'),
+      ...skill('b'),
+      '.claude/settings.json': '{"skillOverrides": {"b": "off"}, "permissions": {"deny": ["Skill(a)"]},}',
+    },
+    steps: [{ say: 'hello', claude: invoking('a', 'b'), expect: { refused: ['a'], invoked: ['b'] } }],
+  },
   'a late header that hides its skill': {
     files: {
       ...each(
@@ -43,6 +51,7 @@ export const LATE_BUILDS = {
           no: `${HIDE}: false`,
           nested: `metadata:\n  ${HIDE}: true`,
           broken: `description: "x\n${HIDE}: maybe`,
+          'broken-word': `description: "x\n${HIDE}: no`,
           'broken-no': `description: "x\n${HIDE}: false`,
         },
         (header) => `\n---\n${header}\n---\nText\n`,

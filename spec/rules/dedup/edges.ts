@@ -26,6 +26,7 @@ export const rules: Rule[] = examples((claim) => ({
         { outcomes: ['loaded', 'loaded'] },
         {
           effect: 'neutral',
+          counter: { none: 'The builds that keep it add a copy at every repeat, whatever its arguments.' },
           instead: {
             does: 'The rendered text is compared, so other arguments that give the same text add only a note.',
             expect: { outcomes: ['loaded', 'noted'] },

@@ -200,4 +200,28 @@ export const rules: Rule[] = [
       },
     ],
   })),
+  ...examples((claim) => ({
+    title: 'A deny rule beside an invalid setting',
+    files: { ...skill('ship'), ...skill('other'), ...settings({ model: 5, permissions: { deny: ['Skill(ship)'] } }) },
+    steps: [
+      {
+        say: 'ship it',
+        claude: invoking('other', 'ship'),
+        expect: [
+          control({ invoked: ['other'] }),
+          claim(
+            'grants.deny-outlives-invalid-setting',
+            since('2.1.359', observed),
+            'A deny rule counts even if an invalid value voids the rest of its settings file.',
+            { refused: ['ship'] },
+            {
+              effect: 'high',
+              counter: replacing('Skill(ship)', 'Skill(none)'),
+              instead: { does: 'The rule is lost, and Claude can invoke the skill.', expect: { invoked: ['ship'] } },
+            },
+          ),
+        ],
+      },
+    ],
+  })),
 ];
