@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { parse } from 'yaml';
 import { BOOLEANS, LISTS, OBJECTS, TEXTS } from './settings-keys.ts';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -63,10 +63,13 @@ function decoded(text: string): string {
 }
 
 /** What later builds keep of a void file. They pass over a stray comma, as YAML does. */
-export function guardsIn(text = ''): { permissions: { deny?: string[]; ask?: string[] } } {
-  const document = parseDocument(decoded(text), { uniqueKeys: false, logLevel: 'silent' });
-  const { deny, ask } = (document.errors.length === 0 && document.toJS()?.permissions) || {};
-  return { permissions: { deny, ask } };
+export function guardsIn(text = ''): { permissions?: { deny?: string[]; ask?: string[] } } {
+  try {
+    const { deny, ask } = parse(decoded(text), { uniqueKeys: false, logLevel: 'error' }).permissions;
+    return { permissions: { deny, ask } };
+  } catch {
+    return {};
+  }
 }
 
 const VOID = 'none of its settings is applied but, from 2.1.359 on, its deny and ask rules';

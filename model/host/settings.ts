@@ -102,7 +102,8 @@ function readSettings(disk: Disk, launch: Launch, deviations: Deviations): Setti
   const source = (file: string, text: string | undefined, isManaged = false) => {
     const { values, fault } = checkedSettings<Values>(text, isManaged);
     const keepsGuards = fault && !isManaged && !deviations.has('void-file-loses-deny');
-    return { file, anchor: start, mayAllow: true, fault, values: keepsGuards ? guardsIn(text) : values };
+    const applied: Partial<Values> = keepsGuards ? guardsIn(text) : values;
+    return { file, anchor: start, mayAllow: true, fault, values: applied };
   };
   const fromFile = (file: string, isManaged?: boolean) => source(file, disk.read(file), isManaged);
   const dropIns = disk.list(`${managed}/managed-settings.d`).filter((name) => /^[^.].*\.json$/.test(name));
