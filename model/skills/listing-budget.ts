@@ -23,10 +23,10 @@ function startOf(text: string, width: number): string {
   return text;
 }
 
-/** It ends at a word, unless that would lose half of it. */
+/** The ellipsis takes the place of the last code point that fits. It ends at a word, unless that would lose half of it. */
 function shortened(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
-  const start = startOf(text, width - 1);
+  const start = startOf(text, width).replace(/.$/su, '');
   const words = start.slice(0, Math.max(0, start.search(/\s\S*$/)));
   return `${widthOf(words) > width / 2 ? words.trimEnd() : start}…`;
 }

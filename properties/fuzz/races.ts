@@ -69,6 +69,11 @@ export const RACES = {
     on: EVERY_BUILD,
     avoided: 'The watcher is slowed down during the search.',
   },
+  'pending-plugin': {
+    what: 'A plugin that was installed during a session, and not reloaded, is listed after a compaction and a command that disables it.',
+    on: { versions: '>=2.1.361' },
+    avoided: 'Of two plugin commands, at least one is followed by a reload or a new process.',
+  },
   'output-collision': {
     what: "A command's output holds the text of another injected command.",
     on: EVERY_BUILD,

@@ -7,6 +7,8 @@ export class Session {
   readonly deleted = new Set<PlannedSkill>();
   /** The plugin of the marketplace, if it is installed. */
   plugin: { scope: string; isOn: boolean } | undefined;
+  /** The last plugin command was not taken up. A second such would race with it. */
+  isPluginPending = false;
   /** Whether the process surely has the project's and the user's agents. */
   hasAgents = true;
   /** Turns that are sure to have had a reply, since the conversation was last emptied or resumed. */

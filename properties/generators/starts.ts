@@ -22,8 +22,10 @@ export function pluginCommands(has: Has): fc.Arbitrary<Action> {
   const wishes = anyOf([3, 'switch'], [1, 'update', 'uninstall']);
   const scopes = anyOf([2, 'user'], [1, 'project']);
   const sequels = anyOf([1, 'resume', 'fresh', undefined], [!has('installed'), 'reload']);
-  return fc.tuple(wishes, scopes, sequels).map(([wish, scope, restart]) => (session) => {
+  return fc.tuple(wishes, scopes, sequels).map(([wish, scope, sequel]) => (session) => {
     session.after(0, { plugin: commandFor(session, wish, scope) });
+    const restart = sequel ?? (session.isPluginPending ? 'resume' : undefined);
+    session.isPluginPending = !restart;
     if (restart === 'reload') session.turn({ say: '/reload-plugins' }, false);
     else if (restart) session.after(1, { restart });
   });

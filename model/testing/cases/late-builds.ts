@@ -18,8 +18,8 @@ export const LATE_BUILDS = {
     files: described({
       a: `${x(10)} ${x(30)}`,
       b: `${x(11)}  ${x(30)}`,
-      c: '技能'.repeat(20),
-      d: '🔬'.repeat(20),
+      c: `x${'技能'.repeat(20)}`,
+      d: '👩‍🔬'.repeat(20),
       e: `${x(12)} ${x(6)} ${x(30)}`,
     }),
     env: budget(129),
