@@ -6,7 +6,7 @@ import { fetchBuild } from '../harness/builds/cache.ts';
 import { parseScenario, scenarioText } from '../harness/files/scenario-file.ts';
 import { tamperingWrapper } from '../harness/testing/fake-builds.ts';
 import { scratchFile, scratchFolder } from '../harness/testing/scratch.ts';
-import { skill } from '../spec/language/authoring.ts';
+import { agent, delegating, skill } from '../spec/language/authoring.ts';
 import { cli, cliJson, ROOT } from './testing/run-cli.ts';
 
 const rules = (...ids) => ids.flatMap((id) => ['--rule', id]);
@@ -186,6 +186,28 @@ describe('run', () => {
     const file = fileOf({ files: skill('ship'), steps });
     expect((await cliJson(['run', file, '--on', '2.1.202', '--mode', 'terminal'])).runs[0].results).toMatchObject([
       { verdict: 'holds' },
+    ]);
+  });
+
+  test("in the terminal, answers the prompts of an agent's subagent", async () => {
+    const files = { ...skill('a', { header: 'allowed-tools: Read' }), ...agent('helper') };
+    const delegation = {
+      say: 'delegate',
+      claude: [delegating('helper', 'A task.')],
+      fork: [{ skill: 'a' }, { bash: 'touch t' }],
+      expect: { made: ['t'] },
+    };
+    const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
+    const file = fileOf({ files, env, args: ['--agent', 'helper'], terminal: true, steps: [delegation] });
+    expect((await cliJson(['run', file, '--on', '2.1.358'])).runs[0].results).toMatchObject([{ verdict: 'holds' }]);
+  });
+
+  test('gives no verdict on prompts that the terminal shows as one', async () => {
+    const claude = [{ parallel: [{ skill: 'a' }, { skill: 'a', args: 'x' }] }];
+    const steps = [{ say: 'twice', claude, expect: { promptedSkills: ['a'] } }];
+    const file = fileOf({ files: skill('a', { header: 'allowed-tools: Read' }), steps });
+    expect((await cliJson(['run', file, '--on', '2.1.358', '--mode', 'terminal'])).runs[0].results).toMatchObject([
+      { verdict: 'unknown', reason: expect.stringContaining('two calls for one skill') },
     ]);
   });
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { inputText, type ToolUse } from '../../spec/language/calls.ts';
 import { typedCommand } from '../../spec/language/scenario.ts';
 import type { Setup } from '../../spec/language/setup.ts';
+import { Unobservable } from '../../spec/language/subject.ts';
 import type { CompactEvent, Event, InvokeEvent, RequestView, ToolEvent } from '../../spec/language/trace.ts';
 import type { ApiRequest, Block } from '../api/request.ts';
 import { attachedIn, bodyIn, namesListedIn, ownText, viewOf } from '../api/request-reader.ts';
@@ -22,6 +23,15 @@ interface Turn {
   forkOrder?: readonly string[];
   /** What the message and its commands are marked with. */
   sender?: Pick<InvokeEvent, 'unprompted'>;
+}
+
+const toolOf = (call: CallEvent): string => (call.kind === 'invoke' ? wording.SKILL_TOOL : call.name);
+
+/** A subagent's call for a skill is recorded as that of a tool. */
+function nameInPrompt(call: CallEvent): string {
+  if (call.kind === 'invoke') return `"${call.skill}"`;
+  if (call.name === wording.SKILL_TOOL) return `"${JSON.parse(call.input).skill}"`;
+  return call.name === 'Bash' ? call.input : posix.basename(call.input);
 }
 
 /** Reads the requests of one session into events. */
@@ -107,13 +117,16 @@ export class Recorder {
     const words = question.replace(/[\s│]/g, '');
     const open = [...this.#calls.values()].filter(({ asked }) => !asked);
     const named = (call: CallEvent): number => {
-      const name =
-        call.kind === 'invoke' ? `"${call.skill}"` : call.name === 'Bash' ? call.input : posix.basename(call.input);
+      const name = nameInPrompt(call);
       return words.includes(name.replace(/\s/g, '')) ? name.length : 0;
     };
     const isSkill = wording.isSkillQuestion(question);
-    const candidates = open.filter(({ kind }) => (kind === 'invoke') === isSkill);
-    return candidates.filter(named).sort((a, b) => named(b) - named(a))[0] ?? candidates.at(-1);
+    const candidates = open.filter((call) => (toolOf(call) === wording.SKILL_TOOL) === isSkill);
+    const [best, ...others] = candidates.filter(named).sort((a, b) => named(b) - named(a));
+    // Such prompts follow each other with no change on the screen.
+    if (isSkill && best && others.some((other) => nameInPrompt(other) === nameInPrompt(best)))
+      throw new Unobservable('the terminal does not show which of two calls for one skill a prompt is about');
+    return best ?? candidates.at(-1);
   }
 
   /** Notes a permission prompt and returns its tool. */
@@ -126,7 +139,7 @@ export class Recorder {
           : [...this.#calls.values()].findLast(({ asked }) => !asked);
     if (!call) throw new Error('the build asked permission for a call that was not scripted');
     call.asked = true;
-    return call.kind === 'invoke' ? wording.SKILL_TOOL : call.name;
+    return toolOf(call);
   }
 
   sawFork(request: ApiRequest, id: string): void {

@@ -11,7 +11,9 @@ const NARROW = /^[ -~]*$/;
 /** As on a terminal: a Chinese character takes two. */
 const widthOf = perText((text) => (NARROW.test(text) ? text.length : stringWidth(text)));
 
-const costOf = ({ description }: ListingEntry): number => (description ? widthOf(description) + SEPARATOR : 0);
+/** The half of a character that the cap may leave has no width. */
+const costOf = ({ description }: ListingEntry): number =>
+  description ? widthOf(description) - Number(description.endsWith('\ufffd…')) + SEPARATOR : 0;
 
 function startOf(text: string, width: number): string {
   if (NARROW.test(text)) return text.slice(0, width);

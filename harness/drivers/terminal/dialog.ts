@@ -13,7 +13,8 @@ interface Dialog {
 }
 
 export function dialogOn({ text }: Screen): Dialog | undefined {
-  const shown = text.split(SCREEN.rule).at(-1) ?? '';
+  // With --agent, a rule that bears the agent's name may follow the dialog.
+  const shown = text.split(SCREEN.rule).findLast((part) => part.trim()) ?? '';
   const lines = [...shown.matchAll(SCREEN.choice)];
   const cursor = lines.findIndex(([, sign]) => sign);
   if (cursor < 0) return undefined;
