@@ -18,12 +18,21 @@ function descriptionsIn(text: string, names: string[]): Record<string, string> {
   return Object.fromEntries(names.length > 0 ? names.map((name) => [name, entries.get(name) ?? '']) : entries);
 }
 
-export function listingOf(attachment: Attachment): ListingEvent & Required<Pick<RecordedEvent, 'about'>> {
+export function contentsOfListing(attachment: Attachment): {
+  text: string;
+  descriptions: Record<string, string>;
+  shortened: string[];
+} {
   const content = textIn(attachment.content);
   const text = wording.withoutShortenedNote(content);
   const descriptions = descriptionsIn(text, stringsIn(attachment.names));
   const shortened =
     text === content ? [] : Object.keys(descriptions).filter((name) => descriptions[name]?.endsWith('…'));
+  return { text, descriptions, shortened };
+}
+
+export function listingOf(attachment: Attachment): ListingEvent & Required<Pick<RecordedEvent, 'about'>> {
+  const { text, descriptions, shortened } = contentsOfListing(attachment);
   const unnamed = Object.keys(descriptions).filter((name) => !descriptions[name] && !text.includes(name));
   return {
     kind: 'listing',

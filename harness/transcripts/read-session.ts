@@ -1,6 +1,6 @@
 import type { Mode } from '../../spec/language/profile.ts';
-import type { ListingEvent, Trace } from '../../spec/language/trace.ts';
-import { listingOf } from './attachments.ts';
+import type { Descriptions, Trace } from '../../spec/language/trace.ts';
+import { contentsOfListing } from './attachments.ts';
 import { eachLine, isTooIntricate, readLines } from './lines.ts';
 import {
   bulkKind,
@@ -51,9 +51,9 @@ class Omissions {
   readonly #undescribed = new Set<string>();
   readonly #shortened = new Set<string>();
 
-  add({ descriptions, about }: ListingEvent & Pick<RecordedEvent, 'about'>): void {
+  add({ descriptions, shortened = [] }: { descriptions: Descriptions; shortened?: string[] }): void {
     for (const [name, description] of Object.entries(descriptions)) if (!description) this.#undescribed.add(name);
-    for (const name of about?.shortened ?? []) this.#shortened.add(name);
+    for (const name of shortened) this.#shortened.add(name);
   }
 
   get names(): Pick<SessionFile, 'undescribed' | 'shortened'> {
@@ -85,7 +85,7 @@ function survey(file: string): SessionFile {
       if (listings.length === 0 || (listings[0] ?? 0) > end) return;
       while ((listings[0] ?? Infinity) <= end) listings.shift();
       const attachment = parsed(lines.subarray(start, end))?.attachment;
-      if (attachment?.type === 'skill_listing') omissions.add(listingOf(attachment));
+      if (attachment?.type === 'skill_listing') omissions.add(contentsOfListing(attachment));
     });
     found.usedSkills = isHeadless && mayHaveTypedFork(lines);
     return !found.usedSkills;
@@ -123,7 +123,9 @@ export function readSession(file: string, onTrace: (trace: RecordedTrace) => voi
         (event.kind === 'gap' && event.skills?.length !== 0) ||
         (event.kind === 'compact' && event.attached?.length),
     );
-    for (const event of events) if (event.kind === 'listing') omissions.add(event);
+    for (const event of events)
+      if (event.kind === 'listing')
+        omissions.add({ descriptions: event.descriptions, shortened: event.about?.shortened });
     onTrace({ events, mode: builder.mode, isSubagent: builder.isSidechain });
   }
 

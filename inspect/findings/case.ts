@@ -19,7 +19,9 @@ export interface Case extends Named {
 export type Spot = Omit<Finding, 'skill' | 'file'>;
 
 export function isCutByBudget(one: Case): boolean {
-  return isShortened(one.sight.description ?? '', descriptionOf(one.host, one));
+  const { description = '' } = one.sight;
+  // Few end so, and the whole need not be worked out for the others.
+  return description.endsWith('…') && isShortened(description, descriptionOf(one.host, one));
 }
 
 const OPENING = /^Base directory for this skill: .*\n\n/;

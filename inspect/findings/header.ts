@@ -107,8 +107,9 @@ export function ignoredHeader(one: Case): Spot | undefined {
   const isInText =
     !!sight.text?.trim() && linesOf(one, sight.text).first < written.header.last && sight.text.includes('---');
   // A build that lists another description than the model's has read what the model could not.
-  const isRead =
+  const isRead = (): boolean =>
     !isInText && !!sight.description && sight.description !== descriptionOf(one.host, one) && !isCutByBudget(one);
-  const cause = (isRead ? undefined : causeOf(one, written.header)) ?? (isInText ? UNEXPLAINED : undefined);
+  const flaw = causeOf(one, written.header);
+  const cause = (flaw && isRead() ? undefined : flaw) ?? (isInText ? UNEXPLAINED : undefined);
   return cause && found(cause, excerpt(written.lines[cause.line - 1] ?? ''));
 }

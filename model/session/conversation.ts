@@ -1,12 +1,10 @@
+import { BUNDLED_AT_MOST } from '../../spec/language/model-facts.ts';
 import type { Attachment, Descriptions, RequestView } from '../../spec/language/trace.ts';
 import type { Host } from '../host/settings.ts';
 import { hasBundledSkills } from '../host/settings.ts';
 import { type ListingEntry, lineOf, listingBudget } from '../skills/listing.ts';
 import type { Parts } from './parts.ts';
 import { SUMMARY } from './phrases.ts';
-
-/** Bundled skills take this much of the listing's budget at most. */
-const BUNDLED_AT_MOST = 7_500;
 
 interface Item {
   text: string;

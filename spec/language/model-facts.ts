@@ -9,3 +9,6 @@ export interface ModelFacts {
   charactersPerToken: number;
   effort?: string;
 }
+
+/** Bundled skills take this much of the listing's budget at most. */
+export const BUNDLED_AT_MOST = 7_500;

@@ -2,11 +2,11 @@ import type { RecordedTrace } from '../../../harness/transcripts/read-session.ts
 import type { RecordedEvent } from '../../../harness/transcripts/records.ts';
 import { MEASURED_MODELS } from '../../../model/host/models.ts';
 import { descriptionIn } from '../../../spec/language/trace.ts';
+import { DESCRIPTION_CAP } from '../../../spec/rules/cases/listing-entries.ts';
 import { eventsOf, type RecordingJudge, type Sighting } from './judge.ts';
 
 type Listing = RecordedEvent & { kind: 'listing' };
 
-const DESCRIPTION_CAP = 1_536;
 const SHARE_OF_WINDOW = 0.01;
 /** A listing that lost descriptions and is shorter than its budget by more than this may have had another budget. */
 const SLACK = 1_000;

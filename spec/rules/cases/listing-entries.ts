@@ -2,6 +2,7 @@ import { perObject } from '../../../support/memo.ts';
 import { firstContext } from '../../facts/moments.ts';
 import { isOpen, soleSkill, type World } from '../../facts/world.ts';
 import type { Case } from '../../judging/clause.ts';
+import { BUNDLED_AT_MOST } from '../../language/model-facts.ts';
 import { descriptionIn, type Trace } from '../../language/trace.ts';
 export interface ListingEntry extends Case {
   name: string;
@@ -21,9 +22,8 @@ export interface Listing extends Case {
 }
 
 export const DESCRIPTION_CAP = 1_536;
-/** The characters in a hundredth of the smallest window, and the most of them that bundled skills take. */
+/** The characters in a hundredth of the smallest window. */
 const SMALLEST_BUDGET = 6_000;
-const BUNDLED_AT_MOST = 7_500;
 /** What a line of the listing has besides its name and texts. */
 const PUNCTUATION = 8;
 
